@@ -1,0 +1,1 @@
+"""A constraint engine with a language for puzzles."""

@@ -1,0 +1,1 @@
+"""Domains, trail, queue, branching and search. Knows only integers."""

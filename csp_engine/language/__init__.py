@@ -1,0 +1,1 @@
+"""From text and YAML to a puzzle."""

@@ -1,0 +1,1 @@
+"""From a puzzle to a kernel network, and from kernel values back."""

@@ -1,0 +1,70 @@
+"""The error that bad input raises."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from csp_engine.model.source import Span
+
+_SHOWN_WIDTH = 120
+
+
+class PuzzleError(Exception):
+    """Bad input: its cause, its position if it has one, and a likely mend."""
+
+    def __init__(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span
+        self.hint = hint
+
+    @property
+    def file(self) -> str | None:
+        return self.span.source.name if self.span else None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.span.column if self.span else None
+
+    def __str__(self) -> str:
+        return describe(self.message, self.span, self.hint)
+
+
+def describe(message: str, span: Span | None, hint: str | None = None) -> str:
+    """`file:line:column: message`, the line, a caret and the hint."""
+    lines = [message]
+    if span is not None:
+        lines = [f"{span.source.name}:{span.line}:{span.column}: {message}", *_excerpt(span)]
+    if hint:
+        lines.append(f"  {hint}")
+    return "\n".join(lines)
+
+
+def _excerpt(span: Span) -> list[str]:
+    line = "".join(c if c.isprintable() else " " for c in span.whole_line)
+    skipped = max(0, span.column - 1 - _SHOWN_WIDTH * 2 // 3) if len(line) > _SHOWN_WIDTH else 0
+    shown = line[skipped : skipped + _SHOWN_WIDTH]
+    offset = span.column - 1 - skipped
+    marked = shown[offset : offset + span.end - span.start]
+    return [f"  {shown}", "  " + " " * _width(shown[:offset]) + "^" * max(1, _width(marked))]
+
+
+def _width(text: str) -> int:
+    """Terminal columns, so that the caret stands under Chinese text too."""
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+def did_you_mean(word: str, choices: list[str]) -> str | None:
+    """A hint that names the closest of the choices, if any is close."""
+    import difflib
+
+    same_letters = [choice for choice in choices if choice.casefold() == word.casefold()]
+    close = same_letters or difflib.get_close_matches(word, choices, n=1)
+    return f"did you mean `{close[0]}`?" if close else None

@@ -1,0 +1,69 @@
+"""A ground puzzle: every loop unrolled, every constant folded."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from csp_engine.model.expressions import Unknown
+from csp_engine.model.source import Span
+from csp_engine.model.values import Item
+
+# The roles of a constraint.
+RULE: Final = 0
+CLUE: Final = 1
+STRUCTURE: Final = 2  # implied by a declaration, so never dropped: a category's rows differ
+
+
+class Label:
+    """What the author calls a constraint. Subclasses put off making the text until it is read."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def text(self) -> str:
+        return self._text
+
+
+class Constraint:
+    def __init__(self, condition: object, role: int, label: Label, span: Span | None) -> None:
+        self.condition = condition  # a Boolean operand
+        self.role = role
+        self.label = label
+        self.span = span
+
+
+class Ask:
+    def __init__(self, value: object, label: Label, span: Span | None) -> None:
+        self.value = value  # any value of the language
+        self.label = label
+        self.span = span
+
+
+class Objective:
+    """Assignments for which the value is undefined are no solutions."""
+
+    def __init__(self, value: object, maximize: bool, span: Span | None) -> None:
+        self.value = value  # a numeric operand
+        self.maximize = maximize
+        self.span = span
+
+
+class Entities:
+    """A logic grid. The first category's rows are constants, the others' are unknowns in 1..n."""
+
+    def __init__(self, categories: dict[str, list[Item]], circular: bool) -> None:
+        self.categories = categories
+        self.circular = circular
+
+
+class Puzzle:
+    def __init__(self) -> None:
+        self.title: str | None = None
+        self.unknowns: list[Unknown] = []
+        self.shown: dict[str, object] = {}  # each `var` that is not hidden: an unknown or an array
+        self.entities: Entities | None = None
+        self.enums: dict[str, list[str]] = {}
+        self.constraints: list[Constraint] = []
+        self.objective: Objective | None = None
+        self.asks: list[Ask] = []
+        self.warnings: list[str] = []  # each as `errors.describe` gives it
