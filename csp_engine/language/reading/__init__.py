@@ -1,0 +1,1 @@
+"""From bytes, text and YAML to the syntax tree."""
