@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+SOURCES := pyproject.toml setup.py \
+	$(shell find csp_engine grammar puzzles -type f -not -name '*.pyc')
+# What the installed build should be: set CSP_ENGINE_UNCOMPILED=1 where there is no C compiler.
+BUILD := $(if $(filter-out 0,$(CSP_ENGINE_UNCOMPILED)),uncompiled,compiled)
+INSTALLED := $(VENV)/.installed-$(BUILD)
+
+.PHONY: demo install test test-uncompiled lint bench clean
+
+demo: $(INSTALLED)
+	$(BIN)/csp solve einstein
+
+install: $(INSTALLED)
+
+test: $(INSTALLED) $(VENV)/.group-test
+	CSP_TEST_BUILD=$(BUILD) $(BIN)/pytest -q -n auto
+
+test-uncompiled: $(INSTALLED) $(VENV)/.group-test
+	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering
+
+lint: $(INSTALLED) $(VENV)/.group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED) $(VENV)/.group-peers
+	$(BIN)/python benchmarks/run.py $(ROWS)
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+# Dependency groups need pip 25.1.
+$(VENV)/.created:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) install 'pip>=25.1'
+	@touch $@
+
+$(VENV)/.group-%: pyproject.toml $(VENV)/.created
+	$(PIP) install --group $*
+	@touch $@
+
+$(INSTALLED): $(SOURCES) $(VENV)/.created
+	@echo "Building csp-engine. Compiling takes a few minutes."
+	$(PIP) install .
+	@$(BIN)/csp --version
+	@rm -f $(VENV)/.installed-*
+	@touch $@

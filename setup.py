@@ -1,0 +1,127 @@
+"""The build: bundles the grammar and the puzzles, and compiles the hot modules with mypyc."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+from setuptools.errors import BaseError, CCompilerError
+
+COMPILED = [
+    "kernel/**/*.py",
+    "constraints/**/*.py",
+    "lowering/**/*.py",
+    "model/**/*.py",
+    "language/**/*.py",
+    "api/search.py",
+]
+INTERPRETED = [
+    "**/__init__.py",
+    "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
+    "model/errors.py",
+    "language/tables.py",
+    "language/yaml*.py",
+    "language/yaml*/*.py",
+]
+BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
+
+# Each is used if the compiler takes it. The modules become one C file, so that calls between them
+# are inlined; link-time optimisation then spreads that file's code generation over the cores.
+WANTED_FLAGS = ["-fno-semantic-interposition", "-flto=auto", "-Wno-error"]
+
+
+class BuildWithTables(build_py):
+    """Also writes the parser's tables, so that no run has to build them."""
+
+    def run(self):
+        super().run()
+        if not self.editable_mode:
+            target = Path(self.build_lib, "csp_engine", "grammar", "tables.json").resolve()
+            script = (
+                "import pathlib, sys; sys.path.insert(0, '');"
+                "from csp_engine.language import tables; tables.write(pathlib.Path(sys.argv[1]))"
+            )
+            subprocess.run([sys.executable, "-B", "-c", script, target], check=True)
+
+
+def matching(patterns):
+    return {str(path) for pattern in patterns for path in Path("csp_engine").glob(pattern)}
+
+
+def can_compile(scratch, flags):
+    """Whether a C file that includes Python's headers compiles and links with these flags."""
+    import sysconfig
+    from distutils.ccompiler import new_compiler  # setuptools supplies it
+    from distutils.sysconfig import customize_compiler
+
+    probe = scratch / "probe.c"
+    probe.write_text("#include <Python.h>\nint probe(void) { return 0; }\n")
+    try:
+        compiler = new_compiler()
+        customize_compiler(compiler)
+        headers = [sysconfig.get_path("include")]
+        objects = compiler.compile([str(probe)], str(scratch), None, headers, extra_postargs=flags)
+        if compiler.compiler_type != "msvc":
+            compiler.link_shared_object(objects, str(scratch / "probe.so"), extra_postargs=flags)
+    except (BaseError, CCompilerError, OSError):
+        return False
+    return True
+
+
+def announce(message):
+    """Tell the user, even under pip, which hides a successful build's output."""
+    print(message, file=sys.stderr)
+    if os.name == "posix" and not sys.stderr.isatty():
+        try:
+            with open("/dev/tty", "w") as terminal:
+                print(f"\n{message}", file=terminal)
+        except OSError:
+            pass  # no terminal: `pip install -v` and `csp --version` still tell
+
+
+def extensions(scratch):
+    """The compiled modules, or none where they cannot or should not be built."""
+    # Asking for metadata, an sdist or an editable install compiles nothing.
+    if not {"bdist_wheel", "build", "build_ext"} & set(sys.argv):
+        return []
+    if os.environ.get("CSP_ENGINE_UNCOMPILED", "0") not in ("", "0"):
+        announce("csp-engine: CSP_ENGINE_UNCOMPILED is set, so the engine will run uncompiled.")
+        return []
+    if not can_compile(scratch, []):
+        announce(
+            "csp-engine: found no C compiler with Python's headers, so the engine will run "
+            "uncompiled, about 30 times slower. Install them and reinstall to compile it."
+        )
+        return []
+
+    from mypyc.build import mypycify
+
+    options = ["--config-file=", "--follow-imports=silent", f"--cache-dir={scratch / 'mypy'}"]
+    modules = mypycify(
+        options + sorted(matching(COMPILED) - matching(INTERPRETED)),
+        opt_level="3",
+        debug_level="0",
+        group_name="csp_engine.native",
+        target_dir=str(scratch / "c"),
+    )
+    flags = [flag for flag in WANTED_FLAGS if can_compile(scratch, [flag])]
+    library = modules[0]  # the rest are stubs that load it
+    library.extra_compile_args = [*library.extra_compile_args, *flags]
+    library.extra_link_args = [*library.extra_link_args, *flags]
+    return modules
+
+
+# Building outside the checkout keeps an earlier build's files out of the wheel.
+with tempfile.TemporaryDirectory() as folder:
+    setup(
+        packages=find_packages(include=["csp_engine*"]) + [f"csp_engine.{n}" for n in BUNDLED],
+        package_dir={f"csp_engine.{name}": name for name in BUNDLED},
+        package_data={"csp_engine": ["py.typed"]}
+        | {f"csp_engine.{name}": patterns for name, patterns in BUNDLED.items()},
+        ext_modules=extensions(Path(folder)),
+        cmdclass={"build_py": BuildWithTables},
+        options={"build": {"build_base": folder}, "build_ext": {"parallel": os.cpu_count()}},
+    )
