@@ -8,11 +8,10 @@ from fractions import Fraction
 from typing import Any, Final, cast
 
 from csp_engine.model import expressions as ops
-from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call, Expr, Sum, Unknown
+from csp_engine.model.limits import MAX_NUMBER_BITS, past_limit
 
 UNDEFINED: Final = object()
-MAX_POWER_BITS: Final = 100_000
 
 
 class Evaluator:
@@ -121,6 +120,6 @@ def _power(base: Any, exponent: Any) -> object:
     if not isinstance(exponent, int) or (base == 0 and exponent < 0):
         return UNDEFINED
     size = max(abs(base.numerator), base.denominator).bit_length() - 1
-    if size * abs(exponent) > MAX_POWER_BITS:
-        raise PuzzleError(f"this power is past the limit of {MAX_POWER_BITS:,} bits")
+    if size * abs(exponent) > MAX_NUMBER_BITS:
+        raise past_limit("this power", MAX_NUMBER_BITS, "bits")
     return whole(Fraction(base) ** exponent)

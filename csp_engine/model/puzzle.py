@@ -55,6 +55,11 @@ class Entities:
         self.categories = categories
         self.circular = circular
 
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(next(iter(self.categories.values())))
+
 
 class Puzzle:
     def __init__(self) -> None:

@@ -7,6 +7,7 @@ of rows. A tuple is a `tuple`, and a map a `dict`. No value is changed once it i
 from __future__ import annotations
 
 from csp_engine.model.expressions import Expr
+from csp_engine.model.limits import MAX_NESTING, check_length, past_limit
 
 
 class Axis:
@@ -15,7 +16,8 @@ class Axis:
     def __init__(self, keys: list[object], is_range: bool) -> None:
         self.keys = keys
         self.is_range = is_range
-        self.places: dict[object, int] = {key: place for place, key in enumerate(keys)}
+        self.places: dict[object, int] = {key_of(key): place for place, key in enumerate(keys)}
+        self.incident: dict[object, list[int]] | None = None  # of edges: each point's, once asked
 
 
 class Array:
@@ -38,18 +40,79 @@ class Item:
         self.category = category
 
 
+class Occupant(Item):
+    """Whichever of a category's items, its `peers`, stands in a row."""
+
+    def __init__(self, value: object, row: object, category: str, peers: Array) -> None:
+        super().__init__(value, row, category)
+        self.peers = peers
+
+
 def plain(value: object) -> object:
     """An item's value; anything else as it is."""
     return value.value if isinstance(value, Item) else value
 
 
+def parts(value: object) -> list[object] | None:
+    """What a list, array, tuple or map holds. A range holds only integers, and has no parts."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, Array):
+        return value.entries
+    if isinstance(value, dict):
+        return list(value.values())
+    return None
+
+
+def check_size(value: object) -> None:
+    """Call before walking a value: shared parts can make a short text stand for a vast one."""
+    _size(value, 0)
+
+
+def _size(value: object, depth: int) -> int:
+    inside = parts(value)
+    if inside is None:
+        return max(0, value.stop - value.start) if isinstance(value, range) and depth else 0
+    if depth >= MAX_NESTING:
+        raise past_limit("this list", MAX_NESTING, "levels")
+    size = len(inside)
+    for part in inside:
+        if not isinstance(part, (int, Expr)):
+            size += _size(part, depth + 1)
+            check_length(size)
+    return size
+
+
 def has_unknown(value: object) -> bool:
     """Whether an expression stands anywhere in a value."""
-    value = plain(value)
-    if isinstance(value, Array):
-        value = value.entries
-    elif isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, (list, tuple)):
-        return any(has_unknown(entry) for entry in value)
-    return isinstance(value, Expr)
+    check_size(value)
+    return _has_unknown(value)
+
+
+def _has_unknown(value: object) -> bool:
+    inside = parts(value)
+    if inside is None:
+        return isinstance(plain(value), Expr)
+    return any(not isinstance(part, int) and _has_unknown(part) for part in inside)
+
+
+def key_of(value: object) -> object:
+    """A constant as a key of a `dict`: an item is its value, and a list is a tuple."""
+    if isinstance(value, (int, str)):
+        return value
+    check_size(value)
+    return _key_of(value)
+
+
+def _key_of(value: object) -> object:
+    if isinstance(value, int):
+        return value
+    if isinstance(value, dict):
+        return frozenset([(key, _key_of(entry)) for key, entry in value.items()])
+    if isinstance(value, range):
+        check_length(value.stop - value.start)
+        return tuple(value)
+    inside = parts(value)
+    return plain(value) if inside is None else tuple([_key_of(part) for part in inside])

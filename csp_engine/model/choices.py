@@ -1,0 +1,107 @@
+"""Values chosen by an unknown condition or position."""
+
+from __future__ import annotations
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import BOOLEAN, ELEMENT, IF, MIXED, NUMBER, SYMBOL, Expr, Unknown
+from csp_engine.model.kinds import boolean, kind_of
+from csp_engine.model.lists import entries, is_sequence, length
+from csp_engine.model.logic import defined
+from csp_engine.model.values import Array, Item, check_size, plain
+
+
+def choose(condition: object, then: object, otherwise: object) -> object:
+    """`if condition then ... else ...`"""
+    selector = boolean(condition)
+    if not isinstance(selector, Expr):
+        return then if selector else otherwise
+    return _select(IF, selector, [then, otherwise])
+
+
+def element(position: object, options: list[object]) -> object:
+    """The option at a position from 1."""
+    if isinstance(position, Expr) and options:
+        return _select(ELEMENT, position, options)
+    if isinstance(position, int) and 1 <= position <= len(options):
+        return options[position - 1]
+    raise PuzzleError("there is no entry at this index")
+
+
+def where_defined(value: object, operands: list[object]) -> object:
+    """The value, but undefined wherever one of the operands is."""
+    return element(defined(operands), [value])
+
+
+def rechoose(choice: Expr, branches: list[object]) -> object:
+    """The same choice among other branches."""
+    return _select(choice.op, choice.args[0], branches)
+
+
+def _select(op: int, selector: object, branches: list[object]) -> object:
+    check_size(branches)
+    first = branches[0]
+    if isinstance(first, Item):
+        items = [branch for branch in branches if isinstance(branch, Item)]
+        if len(items) == len(branches):
+            return _select_item(op, selector, items)
+    elif is_sequence(first):
+        if length(first) and all(_same_shape(first, branch) for branch in branches):
+            return _select_entries(op, selector, branches)
+    elif isinstance(first, dict):
+        maps = [b for b in branches if isinstance(b, dict) and b.keys() == first.keys()]
+        if len(maps) == len(branches):
+            return {key: _select(op, selector, [each[key] for each in maps]) for key in first}
+    return _select_operand(op, selector, [plain(branch) for branch in branches])
+
+
+def _select_item(op: int, selector: object, items: list[Item]) -> Item:
+    shared = all(item.category == items[0].category for item in items)
+    return Item(
+        _select_operand(op, selector, [item.value for item in items]),
+        _select_operand(op, selector, [item.row for item in items]),
+        items[0].category if shared else None,
+    )
+
+
+def _same_shape(a: object, b: object) -> bool:
+    if isinstance(a, Array) and isinstance(b, Array):
+        return a.axis is b.axis or a.axis.places == b.axis.places
+    return is_sequence(b) and length(a) == length(b)
+
+
+def _select_entries(op: int, selector: object, branches: list[object]) -> object:
+    first = branches[0]
+    rows = [entries(branch) for branch in branches]
+    chosen = [_select(op, selector, [row[k] for row in rows]) for k in range(len(rows[0]))]
+    if isinstance(first, Array):
+        return Array(first.axis, chosen)
+    return tuple(chosen) if isinstance(first, tuple) else chosen
+
+
+def _select_operand(op: int, selector: object, branches: list[object]) -> Expr:
+    kind = kind_of(branches[0])
+    partial = op == ELEMENT and not _always_within(selector, len(branches))
+    for branch in branches:
+        other = kind_of(branch)
+        if other != kind:
+            kind = NUMBER if other <= NUMBER and kind <= NUMBER else MIXED
+        partial = partial or (isinstance(branch, Expr) and branch.partial)
+    choice = Expr(op, [selector, *branches], kind)
+    choice.partial = partial and kind != BOOLEAN
+    if kind == SYMBOL:
+        choice.symbols = tuple({name: None for branch in branches for name in symbols_of(branch)})
+    return choice
+
+
+def _always_within(position: object, count: int) -> bool:
+    if not isinstance(position, Unknown) or position.kind != NUMBER:
+        return False
+    low, high = position.domain[0], position.domain[-1]
+    return isinstance(low, int) and isinstance(high, int) and low >= 1 and high <= count
+
+
+def symbols_of(operand: object) -> tuple[str, ...]:
+    """The symbols that an operand may be."""
+    if isinstance(operand, Expr):
+        return operand.symbols
+    return (operand,) if isinstance(operand, str) else ()

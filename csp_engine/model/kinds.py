@@ -1,0 +1,142 @@
+"""Checks that a value is of the kind that is needed, and how a value is shown."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Final
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, Unknown
+from csp_engine.model.values import Array, Item, check_size, parts, plain
+
+_KIND_NAMES: Final = ("Boolean", "number", "symbol", "value of more than one kind")
+_QUOTED_LENGTH: Final = 60
+
+
+def kind_of(operand: object) -> int:
+    """The kind of an operand. `none`, and whatever is no operand, is `MIXED`."""
+    if isinstance(operand, Expr):
+        return operand.kind
+    if isinstance(operand, int):
+        return BOOLEAN if isinstance(operand, bool) else NUMBER
+    if isinstance(operand, str):
+        return SYMBOL
+    if isinstance(operand, Item):
+        return kind_of(operand.value)
+    return NUMBER if type(operand) is Fraction else MIXED
+
+
+def number(value: object) -> object:
+    """A numeric operand. Booleans are numbers, and so are numeric items."""
+    if kind_of(value) > NUMBER:
+        raise expected("a number", value)
+    return plain(value)
+
+
+def boolean(value: object) -> object:
+    """A Boolean operand."""
+    kind = kind_of(value)
+    if kind == BOOLEAN:
+        return plain(value)
+    hint = None
+    if isinstance(value, (list, Array)):
+        hint = "use `all(...)` or `any(...)` on a list"
+    elif isinstance(value, Item):
+        hint = "write each comparison in full, or use a list: `a is in [b, c]`"
+    elif kind != MIXED:
+        hint = "write each comparison in full (`x = 1 or x = 2`), or use a list (`x in [1, 2]`)"
+    raise expected("true or false", value, hint)
+
+
+def integer(value: object) -> int:
+    """A constant integer."""
+    constant = plain(value)
+    if isinstance(constant, int):
+        return constant + 0
+    raise expected("a constant integer", value)
+
+
+def text(value: object) -> str:
+    """A constant text."""
+    constant = plain(value)
+    if isinstance(constant, str):
+        return constant
+    raise expected("a text", value)
+
+
+def expected(wanted: str, found: object, hint: str | None = None) -> PuzzleError:
+    return PuzzleError(f"expected {wanted}, but found {in_words(found)}", None, hint)
+
+
+def in_words(value: object) -> str:
+    """A value as a message names it: "the number `3`"."""
+    if isinstance(value, Item) and not isinstance(value.value, Expr):
+        return f"the item {quote(value)}"
+    value = plain(value)
+    if isinstance(value, Unknown):
+        return f"the unknown {_KIND_NAMES[value.kind]} {quote(value)}"
+    if isinstance(value, Expr):
+        return f"an unknown {_KIND_NAMES[value.kind]}"
+    if isinstance(value, (list, range, Array)):
+        return "a list"
+    if isinstance(value, dict):
+        return "a map"
+    if isinstance(value, tuple):
+        return f"the tuple {quote(value)}"
+    kind = kind_of(value)
+    return quote(value) if kind in (BOOLEAN, MIXED) else f"the {_KIND_NAMES[kind]} {quote(value)}"
+
+
+def quote(value: object) -> str:
+    """A value in backquotes, cut short if it is long."""
+    shown = show(value)
+    return f"`{shown}`" if len(shown) <= _QUOTED_LENGTH else f"`{shown[:_QUOTED_LENGTH]}...`"
+
+
+def show(value: object) -> str:
+    """A value as a label prints it."""
+    check_size(value)
+    return _show(value)
+
+
+def _show(value: object) -> str:
+    value = plain(value)
+    if isinstance(value, str):
+        return value
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return _digits(value)
+    if isinstance(value, Unknown):
+        return f"{value.name}[{_listed(list(value.index))}]" if value.index else value.name
+    if isinstance(value, Expr):
+        return value.span.text if value.span is not None else "?"
+    if isinstance(value, range):
+        return f"{_digits(value.start)}..{_digits(value.stop - 1)}"
+    if isinstance(value, dict):
+        return "{" + ", ".join([f"{_show(k)}: {_show(v)}" for k, v in value.items()]) + "}"
+    inside = parts(value)
+    if inside is not None:
+        return f"({_listed(inside)})" if isinstance(value, tuple) else f"[{_listed(inside)}]"
+    return _fraction(value) if isinstance(value, Fraction) else repr(value)
+
+
+def _listed(values: list[object]) -> str:
+    return ", ".join([_show(value) for value in values])
+
+
+def _digits(whole: int) -> str:
+    # `str` refuses integers of more than 4,300 digits.
+    return str(whole) if -(10**9) < whole < 10**9 else str(Decimal(whole))
+
+
+def _fraction(value: Fraction) -> str:
+    """A finite decimal where there is one, else `a/b`."""
+    places = value.denominator.bit_length()
+    scaled, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if rest:
+        return f"{_digits(value.numerator)}/{_digits(value.denominator)}"
+    digits = _digits(scaled).rjust(places + 1, "0")
+    sign = "-" if value < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")

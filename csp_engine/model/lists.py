@@ -1,0 +1,106 @@
+"""One view of lists, ranges, arrays and tuples. A *place* counts from 0, whatever the indexes."""
+
+from __future__ import annotations
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Expr
+from csp_engine.model.kinds import expected
+from csp_engine.model.limits import check_length
+from csp_engine.model.values import Array, check_size, key_of, plain
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, (list, Array, range))
+
+
+def is_sequence(value: object) -> bool:
+    """Whether a value is a list or a tuple."""
+    return isinstance(value, (list, tuple, Array, range))
+
+
+def entries(value: object) -> list[object]:
+    """The entries of a list or tuple. The result may be the list itself: do not change it."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, Array):
+        return value.entries
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, range):
+        check_length(value.stop - value.start)
+        return list(value)
+    hint = "`chars(text)` lists a text's characters" if isinstance(value, str) else None
+    raise expected("a list", value, hint)
+
+
+def length(value: object) -> int:
+    if isinstance(value, range):
+        return max(0, value.stop - value.start)
+    return len(value) if isinstance(value, tuple) else len(entries(value))
+
+
+def flatten(value: object) -> list[object]:
+    """A new list of all that is no list in nested lists. Tuples and items stay whole."""
+    check_size(value)
+    flat: list[object] = []
+    _flatten_into(flat, value)
+    return flat
+
+
+def _flatten_into(flat: list[object], value: object) -> None:
+    if not is_list(value):
+        flat.append(value)
+        return
+    for entry in entries(value):
+        if isinstance(entry, (Expr, int)):
+            flat.append(entry)
+        else:
+            _flatten_into(flat, entry)
+
+
+def as_grid(value: object) -> list[list[object]]:
+    """The rows of a grid, which are all of one length."""
+    rows = [grid_row(row) for row in grid_row(value)]
+    for place, row in enumerate(rows):
+        check_length(len(rows) * len(row))
+        if len(row) != len(rows[0]):
+            raise PuzzleError(
+                f"row {place + 1} of this grid has {len(row)} cells, but row 1 has {len(rows[0])}"
+            )
+    return rows
+
+
+def grid_row(value: object) -> list[object]:
+    """As `entries`, where a grid was asked for."""
+    if not is_sequence(value):
+        hint = "`picture(text)` reads a drawn grid" if isinstance(value, str) else None
+        raise expected("a grid (a list of rows)", value, hint)
+    return entries(value)
+
+
+def entry_at(sequence: object, place: int) -> object:
+    if isinstance(sequence, range):
+        return sequence.start + place
+    return sequence[place] if isinstance(sequence, tuple) else entries(sequence)[place]
+
+
+def index_at(sequence: object, place: int) -> object:
+    """The index that the language gives to a place."""
+    return sequence.axis.keys[place] if isinstance(sequence, Array) else place + 1
+
+
+def place_of(sequence: object, index: object) -> int:
+    """The place of a constant index, or -1."""
+    if isinstance(sequence, Array):
+        return sequence.axis.places.get(key_of(index), -1)
+    index = plain(index)
+    return index - 1 if isinstance(index, int) and 1 <= index <= length(sequence) else -1
+
+
+def join(lists: list[object]) -> list[object]:
+    """`a ++ b ++ ...`"""
+    check_length(sum([length(part) for part in lists]))
+    joined: list[object] = []
+    for part in lists:
+        joined.extend(entries(part))
+    return joined

@@ -1,0 +1,89 @@
+"""Boolean operators."""
+
+from __future__ import annotations
+
+from csp_engine.model.expressions import AND, BOOLEAN, DEFINED, IF, IFF, MIXED, NOT, OR, Expr
+from csp_engine.model.kinds import boolean
+from csp_engine.model.values import check_size, parts, plain
+
+
+def negate(condition: object) -> object:
+    operand = boolean(condition)
+    if not isinstance(operand, Expr):
+        return not operand
+    return operand.args[0] if operand.op == NOT else Expr(NOT, [operand], BOOLEAN)
+
+
+def all_of(conditions: list[object]) -> object:
+    return _connect(AND, conditions)
+
+
+def any_of(conditions: list[object]) -> object:
+    return _connect(OR, conditions)
+
+
+def _connect(op: int, conditions: list[object]) -> object:
+    deciding = op == OR
+    decided = False
+    undecided: list[object] = []
+    for condition in conditions:
+        operand = boolean(condition)
+        if isinstance(operand, Expr):
+            undecided.append(operand)
+        elif bool(operand) == deciding:
+            decided = True
+    if decided:
+        return deciding
+    if not undecided:
+        return not deciding
+    return undecided[0] if len(undecided) == 1 else Expr(op, undecided, BOOLEAN)
+
+
+def iff(a: object, b: object) -> object:
+    a, b = boolean(a), boolean(b)
+    if not isinstance(a, Expr):
+        return b if a else negate(b)
+    if not isinstance(b, Expr):
+        return a if b else negate(a)
+    return Expr(IFF, [a, b], BOOLEAN)
+
+
+def xor(a: object, b: object) -> object:
+    return iff(a, negate(b))
+
+
+def implies(a: object, b: object) -> object:
+    return any_of([negate(a), b])
+
+
+def defined(operands: list[object]) -> object:
+    """True where every operand is defined, those inside lists and tuples too."""
+    check_size(operands)
+    return _defined(operands, {})
+
+
+def _defined(values: list[object], known: dict[Expr, object]) -> object:
+    partial: list[object] = []
+    conditions: list[object] = []
+    for value in values:
+        operand = plain(value)
+        if not isinstance(operand, Expr):
+            inside = parts(operand)
+            if inside:
+                conditions.append(_defined(inside, known))
+        elif operand.kind == MIXED:
+            conditions.append(_branch_defined(operand, known))
+        elif operand.partial:
+            partial.append(operand)
+    if partial:
+        conditions.append(Expr(DEFINED, partial, BOOLEAN))
+    return all_of(conditions)
+
+
+def _branch_defined(choice: Expr, known: dict[Expr, object]) -> object:
+    """A mixed choice may not reach a constraint, so its branches are asked instead."""
+    if choice not in known:
+        branches = [_defined([branch], known) for branch in choice.args[1:]]
+        always = choice.op == IF and branches[0] is True and branches[1] is True
+        known[choice] = always or Expr(choice.op, [choice.args[0], *branches], BOOLEAN)
+    return known[choice]
