@@ -1,0 +1,239 @@
+"""From text to the syntax tree: an LALR driver that makes the nodes as it goes."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from csp_engine.language.reading import literals
+from csp_engine.language.reading.automaton import (
+    END,
+    FSTRING,
+    NAME,
+    NEWLINE,
+    NUMBER,
+    STRING,
+    Rule,
+    automaton,
+)
+from csp_engine.language.reading.build_expressions import above
+from csp_engine.language.reading.build_statements import check_places
+from csp_engine.language.reading.decoding import fold_punctuation
+from csp_engine.language.reading.limits import MAX_NESTING, too_deep
+from csp_engine.language.reading.passage import Passage
+from csp_engine.language.syntax import Literal, Name, Node, Statement, Template
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.source import Source
+
+__all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
+
+_MAX_STACK: Final = 12 * MAX_NESTING  # a level of nesting holds a dozen symbols at most
+
+
+def parse_text(source: Source) -> list[Statement]:
+    """The statements of a puzzle file."""
+    statements: list[Statement] = parse_passage(Passage(source, source.text), "file")
+    check_places(statements)
+    return statements
+
+
+def parse_expression(source: Source) -> Node:
+    """A text that is one expression."""
+    node: Node = parse_passage(Passage(source, source.text), "formula")
+    return node
+
+
+def parse_passage(passage: Passage, start: str) -> Any:
+    """What the grammar's rule `start` makes of a passage."""
+    return _Parser(passage, start).run()
+
+
+def parse_template(passage: Passage, escapes: bool) -> Template:
+    """The inside of a label or an f-string."""
+    text = passage.text
+    span = passage.span(0, len(text))
+    if "{" not in text and "}" not in text:
+        return Template(span, [literals.unescape(text) if escapes else text], [])
+    texts: list[str] = []
+    holes: list[Node] = []
+    done = 0
+    opener = text.find("{")
+    while opener >= 0:
+        if text[opener + 1 : opener + 2] == "{":
+            opener = text.find("{", opener + 2)
+            continue
+        closer = text.find("}", opener)
+        if closer < 0 or not text[opener + 1 : closer].strip():
+            raise PuzzleError(
+                "this `{` is never closed" if closer < 0 else "these braces hold no expression",
+                passage.span(opener, opener + 1),
+                "write `{{` for a brace itself; no quotes may stand between `{` and `}`",
+            )
+        texts.append(text[done:opener])
+        holes.append(parse_passage(passage.part(opener + 1, closer), "formula"))
+        done = closer + 1
+        opener = text.find("{", done)
+    texts.append(text[done:])
+    texts = [piece.replace("{{", "{").replace("}}", "}") for piece in texts]
+    template = Template(span, [literals.unescape(t) for t in texts] if escapes else texts, holes)
+    above(template, holes)
+    return template
+
+
+class _Parser:
+    """One run over one passage. The three stacks share their top, and `states` has a bottom too."""
+
+    def __init__(self, passage: Passage, start: str) -> None:
+        self.automaton = automaton()
+        self.passage = passage
+        self.start = start
+        self.is_ascii = passage.text.isascii()
+        self.text = passage.text if self.is_ascii else fold_punctuation(passage.text)
+        self.states = [self.automaton.starts[start]]
+        self.values: list[object] = []
+        self.starts: list[int] = []
+        self.end = 0  # of the last token shifted
+        self.openers: list[int] = []  # where the open brackets and braces are
+        self.brackets = 0  # how many of them are not blocks
+
+    def run(self) -> object:
+        machine = self.automaton
+        text = self.text
+        tokens: list[str] = machine.tokens.findall(text)
+        is_file = self.start == "file"
+        continues = False
+        place = 0
+        for index, token in enumerate(tokens):
+            if not token:
+                break
+            start = text.find(token, place)
+            place = start + len(token)
+            symbol = self._symbol(token)
+            if symbol == NEWLINE and (
+                continues or self.brackets > 0 or not is_file or _leads_on(tokens, index + 1)
+            ):
+                continue
+            state = self._reduce(symbol)
+            if state == 0:
+                raise self._error(token, start)
+            self._shift(state, symbol, token, start)
+            continues = machine.continues[symbol]
+        rest = text[place:].lstrip(" \t\f")
+        if rest:
+            raise self._error(rest[0], len(text) - len(rest))
+        self._reduce(END)
+        if self.states[-1] != machine.finals[self.start]:
+            raise self._error("", self.end)
+        return self.values[0]
+
+    def _symbol(self, token: str) -> int:
+        machine = self.automaton
+        symbol = machine.fixed.get(token, END)
+        if symbol != END:
+            if machine.is_soft[symbol] and machine.actions[self.states[-1] + symbol] == 0:
+                return NAME
+            return symbol
+        first = ord(token[0])
+        if first <= ord("9"):
+            if first >= ord("0"):
+                return NUMBER
+            return STRING if first == ord('"') or first == ord("'") else NEWLINE
+        last = ord(token[len(token) - 1])
+        return FSTRING if last == ord('"') or last == ord("'") else NAME
+
+    def _reduce(self, symbol: int) -> int:
+        """Reduce until the symbol can be shifted. Gives the state to shift to, or 0."""
+        actions = self.automaton.actions
+        rules = self.automaton.rules
+        states = self.states
+        action = actions[states[-1] + symbol]
+        while action < 0:
+            rule = rules[-1 - action]
+            if rule.is_unit:
+                states.pop()
+            else:
+                self._apply(rule)
+            # An operand climbs the precedence levels here, without touching the stacks.
+            below = states[-1]
+            while True:
+                state = actions[below + rule.symbol]
+                action = actions[state + symbol]
+                if action >= 0:
+                    break
+                rule = rules[-1 - action]
+                if not rule.is_unit:
+                    break
+            states.append(state)
+        return action
+
+    def _apply(self, rule: Rule) -> None:
+        """Replace a rule's values by what it makes, and drop its states."""
+        values = self.values
+        base = len(values) - rule.length
+        start = self.starts[base] if rule.length > 0 else self.end
+        build = rule.build
+        made: object
+        if build is not None:
+            kept = [values[base + place] if place >= 0 else None for place in rule.kept]
+            made = build(kept, self.passage.span(start, self.end))
+        elif rule.is_label:
+            made = self._template(start, start)
+        else:
+            made = values[base + rule.kept[0]]
+        for _ in range(rule.length):
+            values.pop()
+            self.starts.pop()
+            self.states.pop()
+        values.append(made)
+        self.starts.append(start)
+
+    def _shift(self, state: int, symbol: int, token: str, start: int) -> None:
+        machine = self.automaton
+        end = start + len(token)
+        self.end = end
+        value: object = token
+        if symbol == NAME:
+            if not self.is_ascii and not token.isidentifier():
+                raise self._error(token, start)
+            value = Name(self.passage.span(start, end), token)
+        elif symbol == NUMBER:
+            span = self.passage.span(start, end)
+            value = Literal(span, literals.number(token, span))
+        elif symbol == STRING:
+            value = Literal(self.passage.span(start, end), literals.string_value(token))
+        elif symbol == FSTRING:
+            value = self._template(start, start + 1)
+        elif machine.opens[symbol]:
+            self.openers.append(start)
+            if machine.actions[state + NEWLINE] == 0:  # only a block may start with a line end
+                self.brackets += 1
+        elif machine.closes[symbol]:
+            self.openers.pop()
+            if self.brackets > 0:  # no block stands inside a bracket
+                self.brackets -= 1
+        self.states.append(state)
+        self.values.append(value)
+        self.starts.append(start)
+        if len(self.states) > _MAX_STACK:
+            raise too_deep(self.passage.span(start, end))
+
+    def _template(self, start: int, quote: int) -> Template:
+        """The string just shifted, as a template."""
+        quotes = literals.quote_length(self.text[quote : self.end])
+        inside = self.passage.part(quote + quotes, self.end - quotes)
+        template = parse_template(inside, quotes == 1)
+        template.span = self.passage.span(start, self.end)
+        return template
+
+    def _error(self, token: str, start: int) -> PuzzleError:
+        from csp_engine.language.reading.messages import Failure
+
+        return Failure(
+            self.passage, self.text, self.start, self.states, self.openers, token, start
+        ).error()
+
+
+def _leads_on(tokens: list[str], index: int) -> bool:
+    """Whether the line that starts at this token goes on with the one before."""
+    word = tokens[index]
+    joins = word == "and" or word == "or" or word == "else" or word == "then"
+    return joins and tokens[index + 1] != ":"
