@@ -19,7 +19,8 @@ STRING: Final = 4
 NUMBER: Final = 5
 
 RESERVED: Final = ("if", "not", "true", "false", "none")
-_OPERATORS: Final = ", : = == != < <= > >= ++ .. + - * / // % ** then else iff implies or xor and not in is at of to"
+_CONTINUING_MARKS: Final = ", : = == != < <= > >= ++ .. + - * / // % **"
+_CONTINUING_WORDS: Final = "then else iff implies or xor and not in is at of to"
 
 
 class Rule:
@@ -56,7 +57,7 @@ class Automaton:
         self.finals: dict[str, int] = {s: ends[1] * width for s, ends in data["starts"].items()}
         self.fixed: dict[str, int] = data["fixed"]
         self.is_soft = self._marked([w for w in self.fixed if w.isalpha() and w not in RESERVED])
-        self.continues = self._marked(_OPERATORS.split())
+        self.continues = self._marked(_CONTINUING_MARKS.split() + _CONTINUING_WORDS.split())
         self.opens = self._marked(["(", "[", "{"])
         self.closes = self._marked([")", "]", "}"])
         # The end of the text and a stray character both give an empty last token.

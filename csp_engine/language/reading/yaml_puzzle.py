@@ -1,0 +1,214 @@
+"""From a YAML puzzle to the statements that its text form would have."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from csp_engine.language import syntax
+from csp_engine.language.reading import yaml_values as read
+from csp_engine.language.reading.build_statements import LABELLED_TAGS, assignment, check_places
+from csp_engine.language.reading.ordering import declared_names, sort_declarations
+from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
+from csp_engine.language.syntax import Labelled, Node, Statement, Template
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.source import Source, Span
+
+__all__ = ["parse_yaml"]
+
+_DECLARATIONS: Final = "include params enums entities circular variables hidden state define let"
+# Each key that holds constraints or questions, and its statement.
+_SECTIONS: Final = {
+    "rules": "rule",
+    "clues": "clue",
+    "always": "always",
+    "goal": "goal",
+    "estimate": "estimate",
+    "minimize": "minimize",
+    "maximize": "maximize",
+    "ask": "ask",
+}
+_KEYS: Final = ("title", *_DECLARATIONS.split(), "given", "candidates", "moves", *_SECTIONS)
+_BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
+_BLOCK_KEYS: Final = ("for", "if", "let", "label", "else")
+
+
+def parse_yaml(source: Source) -> list[Statement]:
+    """The statements of a YAML puzzle: its declarations sorted by what they use, then the rest."""
+    root = compose(source)
+    if root is None:
+        return []
+    keys = read.fields(root, list(_KEYS))
+    statements: list[Statement] = []
+    if "title" in keys:
+        title = read.text(keys["title"], "a title")
+        statements.append(syntax.Title(title.span, title.text.strip()))
+    statements += sort_declarations(_declarations(keys))
+    for key, node in keys.items():
+        if key in _SECTIONS:
+            statements += _section(node, _SECTIONS[key], None)
+        elif key == "given":
+            statements += [
+                syntax.Given(_both(target, grid), read.expression(target), read.expression(grid))
+                for target, grid in read.pairs(node)
+            ]
+        elif key == "candidates":
+            statements.append(syntax.Candidates(node.span, _section(node, "clue", None)))
+        elif key == "moves":
+            statements += [_move(entry) for entry in read.entries(node)]
+    check_places(statements)
+    return statements
+
+
+def _both(key: YamlNode, value: YamlNode) -> Span:
+    return Span(key.span.source, key.span.start, max(key.span.end, value.span.end))
+
+
+def _declarations(keys: dict[str, YamlNode]) -> list[Statement]:
+    groups: list[Statement] = [
+        syntax.Enum(_both(key, value), read.name(key), read.items(value))
+        for key, value in read.pairs(keys.get("enums"))
+    ]
+    groups += _entities(keys)
+    definitions = [_define(key, value) for key, value in read.pairs(keys.get("define"))]
+    definitions += _lets(keys.get("let"))
+    params = read.pairs(keys.get("params"))
+    known = {name for statement in groups + definitions for name in declared_names(statement)}
+    known.update(key.text for key, _ in params)
+    # An included file's names are unknown here, so it goes as early as its own params allow.
+    found = [_include(entry, known) for entry in read.entries(keys.get("include"))]
+    found += [_param(key, value, known) for key, value in params]
+    found += groups
+    for section in ("variables", "hidden"):
+        for key, value in read.pairs(keys.get(section)):
+            declared = read.parsed(key, "declarations", "a name")
+            domain = _domain(value, known)
+            found.append(syntax.Var(_both(key, value), declared, domain, section == "hidden"))
+    found += [_state(key, value, known) for key, value in read.pairs(keys.get("state"))]
+    return found + definitions
+
+
+def _param(key: Scalar, value: YamlNode, known: set[str]) -> Statement:
+    is_open = isinstance(value, Scalar) and value.value() is None and value.text != "none"
+    default = None if is_open else read.constant(value, known, words=True)
+    if isinstance(default, syntax.Name) and default.name == key.text:
+        default = syntax.Literal(default.span, key.text)
+    return syntax.Param(_both(key, value), read.name(key), default)
+
+
+def _include(node: YamlNode, known: set[str]) -> Statement:
+    keys = read.fields(node, ["file", "with"], "file") if isinstance(node, Mapping) else {}
+    file = read.scalar(keys.get("file", node), "a file's name")
+    settings = read.pairs(keys.get("with"))
+    values = [read.constant(value, known, words=True) for _, value in settings]
+    return syntax.Include(node.span, file.text, [read.name(key) for key, _ in settings], values)
+
+
+def _entities(keys: dict[str, YamlNode]) -> list[Statement]:
+    circular: object = False
+    if "circular" in keys:
+        circular = read.scalar(keys["circular"], "`true` or `false`").value()
+        if not isinstance(circular, bool):
+            raise PuzzleError("expected `true` or `false` here", keys["circular"].span)
+        if circular and "entities" not in keys:
+            raise PuzzleError("`circular` needs `entities`", keys["circular"].span)
+    if "entities" not in keys:
+        return []
+    categories = [
+        syntax.Category(_both(key, value), syntax.Name(key.span, key.text), read.items(value))
+        for key, value in read.pairs(keys["entities"])
+    ]
+    return [syntax.Entities(keys["entities"].span, categories, circular is True)]
+
+
+def _domain(node: YamlNode, known: set[str]) -> Node:
+    return read.constant(node, known) if isinstance(node, Sequence) else read.expression(node)
+
+
+def _state(key: Scalar, value: YamlNode, known: set[str]) -> Statement:
+    if not isinstance(value, Mapping):
+        raise PuzzleError("expected `in` and `start` here", value.span, "`{in: 0..9, start: 0}`")
+    keys = read.fields(value, ["in", "start"], "start")
+    domain = _domain(keys["in"], known) if "in" in keys else None
+    start = _domain(keys["start"], known)
+    if isinstance(start, syntax.Name) and isinstance(keys.get("in"), Sequence):
+        start = read.constant(keys["start"], known)
+    return syntax.State(
+        _both(key, value), read.parsed(key, "declarations", "a name"), domain, start
+    )
+
+
+def _define(key: Scalar, value: YamlNode) -> Statement:
+    name, parameters = read.parsed(key, "signature", "a function's name and parameters")
+    return syntax.Define(_both(key, value), name, parameters or [], read.expression(value))
+
+
+def _lets(node: YamlNode | None) -> list[Statement]:
+    return [
+        syntax.Let(_both(key, value), read.parsed(key, "pattern", "a name"), read.expression(value))
+        for key, value in read.pairs(node)
+    ]
+
+
+def _section(node: YamlNode, keyword: str, label: Template | None) -> list[Statement]:
+    """Expressions, `label: expression` pairs and blocks, alone or in a list."""
+    statements: list[Statement] = []
+    for entry in read.entries(node):
+        if not isinstance(entry, Mapping):
+            value = read.expression(entry)
+            statements.append(Labelled(LABELLED_TAGS[keyword], entry.span, label, value))
+        elif any(_is_block_key(key) for key, _ in entry.pairs):
+            statements += _block(entry, keyword, label)
+        else:
+            for key, body in read.pairs(entry):
+                statements += _labelled(key, body, keyword)
+    return statements
+
+
+def _is_block_key(key: Scalar) -> bool:
+    return key.text in _BLOCK_KEYS or key.text in ("rule", "rules", "clue", "clues", "ask")
+
+
+def _labelled(key: Scalar, body: YamlNode, keyword: str) -> list[Statement]:
+    label = read.label(key)
+    if isinstance(body, Scalar) or (keyword == "ask" and isinstance(body, Sequence)):
+        return [Labelled(LABELLED_TAGS[keyword], _both(key, body), label, read.expression(body))]
+    return _section(body, keyword, label)
+
+
+def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statement]:
+    keys = read.fields(node, [*_BLOCK_KEYS, *_BODIES])
+    if not any(key in _BODIES for key in keys):
+        raise PuzzleError(f"the key `{keyword}` is missing", node.span)
+    if "label" in keys:
+        label = read.label(keys["label"])
+    body: list[Statement] = []
+    for key, value in keys.items():
+        if key in _BODIES:
+            body += _section(value, _BODIES[key], label)
+    if "if" in keys:
+        otherwise = _section(keys["else"], keyword, label) if "else" in keys else []
+        body = [syntax.If(node.span, read.expression(keys["if"]), body, otherwise)]
+    elif "else" in keys:
+        raise PuzzleError("`else` needs an `if`", keys["else"].span)
+    body = _lets(keys.get("let")) + body
+    if "for" in keys:
+        return [syntax.For(node.span, _loops(keys["for"]), body)]
+    if "let" in keys:  # a block of its own, so that the names end with it
+        return [syntax.If(node.span, syntax.Literal(node.span, True), body, [])]
+    return body
+
+
+def _loops(node: YamlNode | None) -> list[syntax.Loop]:
+    return [loop for entry in read.entries(node) for loop in read.parsed(entry, "loops", "a loop")]
+
+
+def _move(node: YamlNode) -> Statement:
+    keys = read.fields(node, ["label", "for", "let", "when", "set", "cost"], "label")
+    body = _lets(keys.get("let"))
+    for entry in read.entries(keys.get("when")):
+        body.append(Labelled(syntax.WHEN, entry.span, None, read.expression(entry)))
+    for place, value in read.pairs(keys.get("set")):
+        body.append(assignment(read.expression(place), read.expression(value), _both(place, value)))
+    if "cost" in keys:
+        body.append(Labelled(syntax.COST, keys["cost"].span, None, read.expression(keys["cost"])))
+    return syntax.Move(node.span, read.label(keys["label"]), _loops(keys.get("for")), body)
