@@ -6,7 +6,7 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import BOOLEAN, ELEMENT, IF, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import boolean, kind_of
 from csp_engine.model.lists import entries, is_sequence, length
-from csp_engine.model.logic import defined
+from csp_engine.model.logic import all_of, defined
 from csp_engine.model.values import Array, Item, check_size, plain
 
 
@@ -29,7 +29,10 @@ def element(position: object, options: list[object]) -> object:
 
 def where_defined(value: object, operands: list[object]) -> object:
     """The value, but undefined wherever one of the operands is."""
-    return element(defined(operands), [value])
+    condition = defined(operands)
+    if condition is True:
+        return value
+    return all_of([condition, value]) if kind_of(value) == BOOLEAN else element(condition, [value])
 
 
 def rechoose(choice: Expr, branches: list[object]) -> object:

@@ -18,6 +18,12 @@ class PuzzleError(Exception):
         self.span = span
         self.hint = hint
 
+    def locate(self, span: Span) -> PuzzleError:
+        """Gives the error this position, unless it has a more exact one."""
+        if self.span is None:
+            self.span = span
+        return self
+
     @property
     def file(self) -> str | None:
         return self.span.source.name if self.span else None

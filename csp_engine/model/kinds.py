@@ -18,8 +18,10 @@ def kind_of(operand: object) -> int:
     """The kind of an operand. `none`, and whatever is no operand, is `MIXED`."""
     if isinstance(operand, Expr):
         return operand.kind
+    if isinstance(operand, bool):
+        return BOOLEAN
     if isinstance(operand, int):
-        return BOOLEAN if isinstance(operand, bool) else NUMBER
+        return NUMBER
     if isinstance(operand, str):
         return SYMBOL
     if isinstance(operand, Item):

@@ -10,11 +10,11 @@ from typing import Final
 from csp_engine.model.errors import PuzzleError
 
 MAX_UNKNOWNS: Final = 1_000_000
-MAX_CONSTRAINTS: Final = 2_000_000
 MAX_LENGTH: Final = 4_000_000  # entries of a list, nested ones included; characters of a text
 MAX_NESTING: Final = 100  # lists in lists; also the axes of an array
 MAX_NUMBER_BITS: Final = 100_000
 MAX_STEPS: Final = 50_000_000  # expressions read and entries made while unrolling a puzzle
+STEPS_PER_CONSTRAINT: Final = 25  # so there are fewer than two million
 MAX_RECURSION: Final = 1_000  # calls of a `define` inside one another
 MAX_OPEN_EXPRESSIONS: Final = 6_000  # begun and not finished, over all those calls
 MAX_INCLUDE_DEPTH: Final = 20

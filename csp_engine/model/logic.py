@@ -52,6 +52,14 @@ def xor(a: object, b: object) -> object:
     return iff(a, negate(b))
 
 
+def parity(conditions: list[object]) -> object:
+    """True if an odd number hold. Halving keeps a long chain shallow."""
+    if len(conditions) == 1:
+        return boolean(conditions[0])
+    half = len(conditions) // 2
+    return xor(parity(conditions[:half]), parity(conditions[half:]))
+
+
 def implies(a: object, b: object) -> object:
     return any_of([negate(a), b])
 

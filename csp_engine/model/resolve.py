@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.model.expressions import MIXED, Expr
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.lists import entries
 from csp_engine.model.values import Array, plain
 
-_SHALLOW = 100  # levels that the evaluator can descend within Python's usual limit
+_SHALLOW: Final = 100  # levels that the evaluator can descend within Python's usual limit
 
 
 def resolve(value: object, evaluator: Evaluator) -> object:

@@ -1,0 +1,176 @@
+"""Finds, reads and parses puzzle files, and those that they include."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Final
+
+from csp_engine import resources
+from csp_engine.language.reading.decoding import decode
+from csp_engine.language.syntax import For, If, Include, Param, Statement, Title
+from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.limits import MAX_INCLUDE_DEPTH, MAX_INCLUDES, past_limit
+from csp_engine.model.source import Source, Span
+
+SUFFIXES: Final = (".csp", ".yaml", ".yml")
+_MAX_BYTES: Final = 64 << 20
+# No statement of the text form has a colon straight after its first word.
+_LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*:""")
+_FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
+
+
+class File:
+    """Parsed statements, with the file that each `include` among them names."""
+
+    def __init__(self, statements: list[Statement]) -> None:
+        self.statements = statements
+        self.includes: dict[Include, File] = {}
+        self.title: str | None = None
+        self.own_params: list[str] = []
+        self.params: list[str] = []  # also those of included files that no `with` sets
+        self.inclusions = 0  # direct or not
+
+
+def parse_file(source: Source, folder: Path | None, including: tuple[Path, ...] = ()) -> File:
+    """`including` holds the files whose `include`s led here."""
+    file = File(_parse(source))
+    statements = _with_nested(file.statements)
+    titles = [statement for statement in statements if isinstance(statement, Title)]
+    if len(titles) > 1:
+        raise PuzzleError("this puzzle already has a title", titles[1].span)
+    file.title = titles[0].text if titles else None
+    file.own_params = [each.name.name for each in statements if isinstance(each, Param)]
+    file.params = list(file.own_params)
+    for statement in statements:
+        if isinstance(statement, Include):
+            try:
+                _include(file, statement, folder, including)
+            except PuzzleError as error:
+                error.locate(statement.span)
+                raise
+    file.params = list(dict.fromkeys(file.params))
+    return file
+
+
+def _parse(source: Source) -> list[Statement]:
+    if _is_yaml(source):
+        from csp_engine.language.reading.yaml_puzzle import parse_yaml
+
+        return parse_yaml(source)
+    from csp_engine.language.reading.parser import parse_text
+
+    return parse_text(source)
+
+
+def _is_yaml(source: Source) -> bool:
+    name = source.name.lower()
+    if name.endswith(SUFFIXES):
+        return not name.endswith(".csp")
+    first = _FIRST_LINE.search(source.text)
+    return first is not None and _LOOKS_LIKE_YAML.match(first[1]) is not None
+
+
+def _with_nested(block: list[Statement]) -> list[Statement]:
+    found: list[Statement] = []
+    waiting = block[::-1]
+    while waiting:
+        statement = waiting.pop()
+        found.append(statement)
+        if isinstance(statement, If):
+            waiting += (statement.yes + statement.no)[::-1]
+        elif isinstance(statement, For):
+            waiting += statement.body[::-1]
+    return found
+
+
+def _include(
+    file: File, statement: Include, folder: Path | None, including: tuple[Path, ...]
+) -> None:
+    path = _included_path(statement, folder, including)
+    if path.resolve() in including:
+        raise PuzzleError(f"`{statement.file}` includes itself")
+    if len(including) >= MAX_INCLUDE_DEPTH:
+        raise past_limit("this chain of includes", MAX_INCLUDE_DEPTH, "files")
+    included = parse_file(read(path), path.parent, (*including, path.resolve()))
+    file.inclusions += 1 + included.inclusions
+    if file.inclusions > MAX_INCLUDES:
+        raise past_limit("this puzzle", MAX_INCLUDES, "includes")
+    fixed: set[str] = set()
+    for name in statement.names:
+        check_param(included, name.name, name.span)
+        if name.name in fixed:
+            raise PuzzleError(f"`{name.name}` is set twice", name.span)
+        fixed.add(name.name)
+    file.includes[statement] = included
+    file.params += [name for name in included.params if name not in fixed]
+    file.title = file.title or included.title
+
+
+def check_param(file: File, name: str, span: Span | None) -> None:
+    if name not in file.params:
+        listed = f"its params are: {', '.join(file.params)}" if file.params else "it has none"
+        hint = did_you_mean(name, file.params) or listed
+        raise PuzzleError(f"the puzzle has no param `{name}`", span, hint)
+
+
+def _included_path(statement: Include, folder: Path | None, including: tuple[Path, ...]) -> Path:
+    name = statement.file
+    nearby: list[str] = []
+    if folder is not None and "\0" not in name:
+        for path in [folder / name] + [folder / (name + suffix) for suffix in SUFFIXES]:
+            # Resolving follows links, which could otherwise lead out of the folder.
+            if not _resolved(path).is_relative_to(folder.resolve()):
+                hint = "`include` reads only from this file's folder or below, or a bundled puzzle"
+                raise PuzzleError(f"`{name}` is outside this file's folder", None, hint)
+            # A variant may bear the name of the bundled puzzle that it builds on.
+            is_itself = path.name == Path(statement.span.source.name).name and path.parent == folder
+            if is_file(path) and not (is_itself and not including and bundled(name)):
+                return path
+        nearby = puzzle_files(folder)
+    found = bundled(name)
+    if found is None:
+        close = did_you_mean(name, nearby + puzzle_files(resources.folder("puzzles")))
+        raise PuzzleError(f"there is no file or bundled puzzle `{name}` to include", None, close)
+    return found
+
+
+def _resolved(path: Path) -> Path:
+    try:
+        return path.resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise PuzzleError(f"cannot read `{path}`: {error}") from None
+
+
+def is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def puzzle_files(folder: Path) -> list[str]:
+    """The names of a folder's puzzle files."""
+    try:
+        return sorted(path.name for path in folder.iterdir() if path.suffix in SUFFIXES)
+    except (OSError, ValueError):
+        return []
+
+
+def bundled(name: str) -> Path | None:
+    """The bundled puzzle of this name, with or without its suffix."""
+    folder = resources.folder("puzzles")
+    present = puzzle_files(folder)
+    matches = [name + suffix for suffix in ("", *SUFFIXES) if name + suffix in present]
+    return folder / matches[0] if matches else None
+
+
+def read(path: Path) -> Source:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise PuzzleError(f"cannot read `{path}`: {error.strerror}") from None
+    if len(data) > _MAX_BYTES:
+        raise past_limit(f"`{path}`", _MAX_BYTES, "bytes")
+    return decode(str(path), data)

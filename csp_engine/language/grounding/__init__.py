@@ -1,0 +1,1 @@
+"""From a syntax tree to a puzzle: loops unrolled, names resolved, constants folded."""

@@ -1,0 +1,318 @@
+"""The value of each expression of the syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final, cast
+
+from csp_engine.language import syntax
+from csp_engine.language.grounding import mistakes, operators
+from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.labels import interpolate
+from csp_engine.language.grounding.loops import Passes, Reader, unroll
+from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope
+from csp_engine.language.syntax import (
+    Binary,
+    Call,
+    Chain,
+    Comprehension,
+    Conditional,
+    Field,
+    Index,
+    Literal,
+    Map,
+    Name,
+    Node,
+    Series,
+    Template,
+    Unary,
+)
+from csp_engine.model import arithmetic, logic
+from csp_engine.model.choices import choose
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Expr, Number, Relation
+from csp_engine.model.functions.table import FUNCTIONS, wrong_arguments
+from csp_engine.model.indexing import index
+from csp_engine.model.kinds import expected, number, quote
+from csp_engine.model.limits import MAX_OPEN_EXPRESSIONS, MAX_RECURSION, past_limit
+from csp_engine.model.lists import flatten, is_list, is_sequence, join
+from csp_engine.model.logic_grid import as_item
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Item, has_unknown, key_of
+
+_STEPS_PER_CALL: Final = 10
+_CHARACTERS_PER_STEP: Final = 16
+_TAKE_UNKNOWN_FILTERS: Final = ("sum", "all", "any")
+_COMPARE_ROWS: Final = ("distinct", "all_different")
+
+
+class ExpressionReader(Reader):
+    def __init__(self, puzzle: Puzzle, relations: Mapping[str, Relation], budget: Budget) -> None:
+        super().__init__(budget)
+        self.puzzle = puzzle
+        self.relations = relations
+        self.symbols: dict[str, object] = {}  # each is itself, or the one item of that name
+        self.any_word_is_a_symbol = False
+        self.open_expressions = 0
+        self.open_calls = 0
+
+    def value(self, node: Node, scope: Scope) -> object:
+        tag = node.tag
+        if tag == syntax.NAME:
+            found = scope.find(cast(Name, node).name)
+            return self._symbol(cast(Name, node), scope) if found is UNBOUND else found
+        if tag == syntax.LITERAL:
+            constant = cast(Literal, node).value
+            return self.symbols.get(constant, constant) if isinstance(constant, str) else constant
+        self.open_expressions += 1
+        try:
+            if self.open_expressions > MAX_OPEN_EXPRESSIONS:
+                raise past_limit("this recursion", MAX_OPEN_EXPRESSIONS, "open expressions")
+            self.budget.spend(1)
+            result = self._compound(node, scope)
+        except PuzzleError as error:
+            self.open_expressions -= 1
+            error.locate(node.span)
+            raise
+        self.open_expressions -= 1
+        if isinstance(result, Expr) and result.span is None:
+            result.span = node.span
+        return result
+
+    def values(self, nodes: list[Node], scope: Scope) -> list[object]:
+        self.budget.spend(len(nodes))
+        return [self.value(node, scope) for node in nodes]
+
+    def _compound(self, node: Node, scope: Scope) -> object:
+        if isinstance(node, Index):
+            return self._index(node, scope)
+        if isinstance(node, Chain):
+            if node.tag == syntax.COMPARE:
+                return self._compare(node, scope)
+            return self._sum(node, scope) if node.tag == syntax.SUM else self._product(node, scope)
+        if isinstance(node, Call):
+            return self._call(node, scope)
+        if isinstance(node, Series):
+            return self._series(node, scope)
+        if isinstance(node, Binary):
+            return self._binary(node, scope)
+        if isinstance(node, Unary):
+            if node.tag == syntax.NOT:
+                return logic.negate(self.condition(node.operand, scope))
+            return arithmetic.negative(self.value(node.operand, scope))
+        if isinstance(node, Conditional):
+            return self._conditional(node, scope)
+        if isinstance(node, Comprehension):
+            return self._elements(node, unroll(self, node.loops, scope, False))
+        if isinstance(node, Field):
+            return index(self.value(node.target, scope), [node.field.name])
+        if isinstance(node, Template):
+            text = interpolate(node.texts, self.values(node.holes, scope))
+            self.budget.spend(len(text) // _CHARACTERS_PER_STEP)
+            return self.symbols.get(text, text)
+        return self._map(cast(Map, node), scope)
+
+    def _symbol(self, node: Name, scope: Scope) -> object:
+        symbol = self.symbols.get(node.name)
+        if symbol is not None:
+            return symbol
+        if self.any_word_is_a_symbol:
+            return node.name
+        raise mistakes.unknown_name(node, self._names(scope), self._functions(scope))
+
+    def _names(self, scope: Scope) -> list[str]:
+        return [*[each.name for each in scope.bindings()], *scope.namespace.values, *self.symbols]
+
+    def _functions(self, scope: Scope) -> list[str]:
+        return [*scope.namespace.functions, *self.relations, *FUNCTIONS]
+
+    def _index(self, node: Index, scope: Scope) -> object:
+        target = self.value(node.target, scope)
+        keys = self.values(node.indexes, scope)
+        for key in keys:
+            if not isinstance(key, int):
+                self.budget.spend_on(target if isinstance(key, Expr) else key)
+        return index(target, keys)
+
+    def _sum(self, node: Chain, scope: Scope) -> object:
+        terms = self.values(node.operands, scope)
+        if len(terms) > 2 and not is_sequence(terms[0]):
+            weights: list[Number] = [1]
+            weights += [1 if operator == "+" else -1 for operator in node.operators]
+            return arithmetic.weighted_sum(terms, weights)
+        result = terms[0]
+        for place, operator in enumerate(node.operators):
+            if operator == "+":
+                result = arithmetic.add(result, terms[place + 1])
+            else:
+                result = arithmetic.subtract(result, terms[place + 1])
+        return result
+
+    def _product(self, node: Chain, scope: Scope) -> object:
+        factors = self.values(node.operands, scope)
+        if len(factors) > 2 and node.operators.count("*") == len(node.operators):
+            return arithmetic.product(factors)
+        result = factors[0]
+        for place, operator in enumerate(node.operators):
+            result = operators.scale(operator, result, factors[place + 1])
+        return result
+
+    def _compare(self, node: Chain, scope: Scope) -> object:
+        left = self.value(node.operands[0], scope)
+        holds: object = True
+        for place, operator in enumerate(node.operators):
+            right = self.value(node.operands[place + 1], scope)
+            if isinstance(left, Item) and operator in ("=", "!="):
+                first, second = node.operands[0], node.operands[1]
+                mistakes.check_not_two_items(first, left, operator, second, right)
+            link = operators.compare(self.puzzle, operator, left, right)
+            if link is False:
+                return False
+            holds = link if holds is True else logic.all_of([holds, link])
+            left = right
+        return holds
+
+    def _series(self, node: Series, scope: Scope) -> object:
+        tag = node.tag
+        if tag == syntax.AND or tag == syntax.OR:
+            return self._connective(node.items, scope, tag == syntax.OR)
+        if tag == syntax.XOR:
+            return logic.parity([self.condition(item, scope) for item in node.items])
+        values = self.values(node.items, scope)
+        if tag == syntax.JOIN:
+            values = join(values)
+            self.budget.spend_on(values)
+        return tuple(values) if tag == syntax.TUPLE else values
+
+    def _connective(self, nodes: list[Node], scope: Scope, deciding: bool) -> object:
+        undecided: list[object] = []
+        for node in nodes:
+            condition = self.condition(node, scope)
+            if isinstance(condition, Expr):
+                undecided.append(condition)
+            elif bool(condition) == deciding:
+                return deciding
+        return logic.any_of(undecided) if deciding else logic.all_of(undecided)
+
+    def _binary(self, node: Binary, scope: Scope) -> object:
+        if node.tag == syntax.IMPLIES:
+            premise = self.condition(node.left, scope)
+            return premise is False or logic.implies(premise, self.condition(node.right, scope))
+        left, right = self.value(node.left, scope), self.value(node.right, scope)
+        if isinstance(right, list):
+            self.budget.spend_on(right)
+        return operators.binary(self.puzzle, node, left, right)
+
+    def _conditional(self, node: Conditional, scope: Scope) -> object:
+        condition = self.condition(node.condition, scope)
+        if isinstance(condition, Expr):
+            return choose(condition, self.value(node.yes, scope), self.value(node.no, scope))
+        return self.value(node.yes if condition else node.no, scope)
+
+    def _map(self, node: Map, scope: Scope) -> object:
+        made: dict[object, object] = {}
+        for place, written in enumerate(node.keys):
+            key: object
+            if isinstance(written, Name) and not written.grouped:
+                key = written.name
+            else:
+                key = self.value(written, scope)
+            if has_unknown(key):
+                raise expected("a constant key", key).locate(written.span)
+            if key_of(key) in made:
+                raise PuzzleError(f"the key {quote(key)} appears twice", written.span)
+            made[key_of(key)] = self.value(node.values[place], scope)
+        return made
+
+    def _elements(self, node: Comprehension, passes: Passes) -> list[object]:
+        made: list[object] = []
+        started_at = self.budget.steps
+        for scope in passes.scopes:
+            made.append(self.value(node.element, scope))
+            self.budget.check_pace(started_at, len(made), len(passes.scopes))
+        return made
+
+    def _call(self, node: Call, scope: Scope) -> object:
+        name = node.function.name
+        definition = scope.namespace.functions.get(name)
+        if definition is not None:
+            return self._expand(definition, node, self.values(node.arguments, scope))
+        relation = self.relations.get(name)
+        if relation is not None:
+            arguments = self.values(node.arguments, scope)
+            for argument in arguments:
+                self.budget.spend_on(argument)
+            if self.puzzle.entities is not None and name in _COMPARE_ROWS:
+                arguments = self._with_items(arguments)
+            return relation.build(arguments)
+        function = FUNCTIONS.get(name)
+        if function is None:
+            names, functions = self._names(scope), self._functions(scope)
+            raise mistakes.unknown_function(node.function, names, functions)
+        if name in _TAKE_UNKNOWN_FILTERS:
+            arguments = [self._filtered(name, argument, scope) for argument in node.arguments]
+        else:
+            arguments = self.values(node.arguments, scope)
+        result = function.call(arguments, self.puzzle)
+        if not function.constant_time:
+            self.budget.spend_on(arguments[-1])
+        if is_list(result) and name != "get":
+            self.budget.spend_on(result)
+        return result
+
+    def _with_items(self, arguments: list[object]) -> list[object]:
+        """Texts that all name items stand for them, so that `distinct` is about their rows."""
+        values = flatten(arguments)
+        grid = self.puzzle.entities
+        texts = [value for value in values if isinstance(value, str)]
+        if grid is None or not texts or has_unknown(values):
+            return arguments
+        names = {item.value for items in grid.categories.values() for item in items}
+        if not names.issuperset(texts):
+            return arguments
+        return [as_item(self.puzzle, value) for value in values]
+
+    def _filtered(self, function: str, node: Node, scope: Scope) -> object:
+        """An argument of `sum`, `all` or `any`: what an unknown filter drops has no effect."""
+        if not isinstance(node, Comprehension):
+            return self.value(node, scope)
+        passes = unroll(self, node.loops, scope, True)
+        elements = self._elements(node, passes)
+        for place, guard in enumerate(passes.guards):
+            if guard is not True:
+                elements[place] = [_guarded(function, guard, x) for x in flatten(elements[place])]
+        return elements
+
+    def _expand(self, definition: Definition, call: Call, arguments: list[object]) -> object:
+        statement = definition.statement
+        name = statement.name.name
+        if len(arguments) != len(statement.parameters):
+            listed = ", ".join([parameter.name for parameter in statement.parameters])
+            raise wrong_arguments(f"{name}({listed})", len(arguments))
+        if self.open_calls >= MAX_RECURSION:
+            error = past_limit(f"the recursion of `{name}`", MAX_RECURSION, "calls")
+            error.hint = "a `define` can stop only on a constant condition"
+            raise error
+        self.budget.spend(_STEPS_PER_CALL)
+        scope = definition.scope
+        for place, parameter in enumerate(statement.parameters):
+            scope = scope.bind(parameter.name, arguments[place], False)
+        self.open_calls += 1
+        try:
+            result = self.value(statement.body, scope)
+        except PuzzleError as failure:
+            self.open_calls -= 1
+            if self.open_calls == 0:
+                mistakes.name_the_call(failure, call)
+            raise
+        self.open_calls -= 1
+        return result
+
+
+def _guarded(function: str, guard: object, element: object) -> object:
+    if function == "all":
+        return logic.implies(guard, element)
+    if function == "any":
+        return logic.all_of([guard, element])
+    term = number(element)
+    return choose(guard, term, 0) if isinstance(term, Expr) else arithmetic.multiply(guard, term)

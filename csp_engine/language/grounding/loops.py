@@ -1,0 +1,110 @@
+"""Unrolling `for`: in a statement, in a comprehension, or in a move."""
+
+from __future__ import annotations
+
+from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.scopes import Scope
+from csp_engine.language.syntax import Loop, Name, Node, Series
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Expr
+from csp_engine.model.kinds import boolean, expected, in_words
+from csp_engine.model.limits import check_length
+from csp_engine.model.lists import entries, entry_at, is_sequence, length
+from csp_engine.model.logic import all_of
+
+
+class Reader:
+    """What a loop needs from the reader of expressions, which in turn needs loops."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    def value(self, node: Node, scope: Scope) -> object:
+        raise NotImplementedError
+
+    def condition(self, node: Node, scope: Scope) -> object:
+        """The value, which must be a Boolean."""
+        try:
+            return boolean(self.value(node, scope))
+        except PuzzleError as error:
+            error.locate(node.span)
+            raise
+
+
+class Passes:
+    """The scope of each pass, and its guard: `True`, or the unknown filters that it depends on."""
+
+    def __init__(self, scopes: list[Scope], guards: list[object]) -> None:
+        self.scopes = scopes
+        self.guards = guards
+
+
+def unroll(reader: Reader, loops: list[Loop], scope: Scope, unknown_filters: bool) -> Passes:
+    passes = Passes([scope], [True])
+    for loop in loops:
+        try:
+            passes = _nest(reader, loop, passes, unknown_filters)
+        except PuzzleError as error:
+            error.locate(loop.source.span)
+            raise
+    return passes
+
+
+def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> Passes:
+    """Every source is sized before any pass is made, so that too many are refused at once."""
+    sources = [_source(reader.value(loop.source, scope)) for scope in outer.scopes]
+    count = 0
+    for source in sources:
+        count += length(source)
+    condition = loop.condition
+    reader.budget.expect(count)
+    if condition is None:
+        check_length(count)
+    inner = Passes([], [])
+    for place, source in enumerate(sources):
+        for turn in range(length(source)):
+            reader.budget.spend(1)
+            scope = bind(loop.pattern, entry_at(source, turn), outer.scopes[place], True)
+            guard = outer.guards[place]
+            if condition is not None:
+                kept = reader.condition(condition, scope)
+                if kept is False:
+                    continue
+                if isinstance(kept, Expr):
+                    if not unknown_filters:
+                        raise _unknown_filter(condition)
+                    guard = all_of([guard, kept])
+                check_length(len(inner.scopes) + 1)
+            inner.scopes.append(scope)
+            inner.guards.append(guard)
+    return inner
+
+
+def _source(value: object) -> object:
+    if isinstance(value, dict):
+        return list(value)
+    if isinstance(value, int):
+        raise expected("a list to loop over", value, "for the numbers up to `n`, write `1..n`")
+    return value
+
+
+def _unknown_filter(condition: Node) -> PuzzleError:
+    return PuzzleError(
+        "this filter depends on an unknown, so the list would have no fixed length",
+        condition.span,
+        "only `sum`, `all` and `any` take such a filter; or write `if ... then ... else ...`",
+    )
+
+
+def bind(pattern: Node, value: object, scope: Scope, is_loop: bool) -> Scope:
+    """The scope with a pattern's names standing for the parts of a value."""
+    if isinstance(pattern, Name):
+        return scope.bind(pattern.name, value, is_loop)
+    assert isinstance(pattern, Series)
+    wanted = len(pattern.items)
+    if not is_sequence(value) or length(value) != wanted:
+        found = f"{length(value)} values" if is_sequence(value) else in_words(value)
+        raise PuzzleError(f"cannot unpack {found} into {wanted} names", pattern.span)
+    for place, part in enumerate(entries(value)):
+        scope = bind(pattern.items[place], part, scope, is_loop)
+    return scope

@@ -1,0 +1,87 @@
+"""Each operator of the syntax, applied to values."""
+
+from __future__ import annotations
+
+from csp_engine.language import syntax
+from csp_engine.language.grounding import mistakes
+from csp_engine.language.syntax import Binary, Literal, Series
+from csp_engine.model import arithmetic, comparisons, logic, logic_grid
+from csp_engine.model.expressions import Expr
+from csp_engine.model.kinds import integer
+from csp_engine.model.ordering import precedes
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Item, plain
+
+
+def scale(operator: str, a: object, b: object) -> object:
+    """`*`, `/`, `//` or `%`."""
+    if operator == "*":
+        return arithmetic.multiply(a, b)
+    if operator == "/":
+        return arithmetic.divide(a, b)
+    return arithmetic.modulo(a, b) if operator == "%" else arithmetic.floor_divide(a, b)
+
+
+def compare(puzzle: Puzzle, operator: str, a: object, b: object) -> object:
+    if isinstance(a, int) and isinstance(b, int):
+        return _compare_integers(operator, a, b)
+    if operator == "=":
+        return comparisons.equal(a, b)
+    if operator == "!=":
+        return comparisons.not_equal(a, b)
+    if operator == "<" or operator == "<=":
+        return precedes(puzzle, a, b, operator == "<")
+    return precedes(puzzle, b, a, operator == ">")
+
+
+def _compare_integers(operator: str, a: int, b: int) -> bool:
+    if a == b:
+        return operator == "=" or operator == "<=" or operator == ">="
+    if a < b:
+        return operator == "!=" or operator == "<" or operator == "<="
+    return operator == "!=" or operator == ">" or operator == ">="
+
+
+def binary(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
+    tag = node.tag
+    if tag == syntax.RANGE:
+        return range(integer(a), integer(b) + 1)
+    if tag == syntax.IFF:
+        return logic.iff(a, b)
+    if tag == syntax.POWER:
+        return arithmetic.power(a, b)
+    if tag == syntax.IN or tag == syntax.NOT_IN:
+        return _member(node, a, b)
+    return _grid_word(puzzle, node, a, b)
+
+
+def _member(node: Binary, value: object, collection: object) -> object:
+    inside = node.tag == syntax.IN
+    if isinstance(value, Item):
+        word = "in" if inside else "not in"
+        mistakes.check_not_item_in_items(node.left, value, word, node.right, collection)
+    # A computed list may hold more than the unknown can be; in a written one, that is a slip.
+    written = isinstance(node.right, Series) and node.right.tag == syntax.LIST
+    if written and isinstance(plain(value), Expr) and isinstance(collection, list):
+        for option in collection:
+            comparisons.check_comparable(value, [option])
+    return comparisons.member(value, collection, inside)
+
+
+def _grid_word(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
+    tag = node.tag
+    if tag == syntax.IS or tag == syntax.IS_NOT:
+        return logic_grid.same_row(puzzle, a, b, tag == syntax.IS)
+    if tag == syntax.IS_IN or tag == syntax.IS_NOT_IN:
+        return logic_grid.row_among(puzzle, a, b, tag == syntax.IS_IN)
+    if tag == syntax.OF:
+        return logic_grid.occupant(puzzle, a, b)
+    if tag == syntax.AT:
+        return logic_grid.at(puzzle, a, b, isinstance(node.right, Literal))
+    if tag == syntax.NEXT_TO:
+        return logic_grid.next_to(puzzle, a, b)
+    if tag == syntax.RIGHT_OF or tag == syntax.DIRECTLY_RIGHT_OF:
+        a, b = b, a
+    if tag == syntax.LEFT_OF or tag == syntax.RIGHT_OF:
+        return logic_grid.left_of(puzzle, a, b)
+    return logic_grid.directly_left_of(puzzle, a, b)

@@ -1,0 +1,1 @@
+"""The built-in functions. `table.FUNCTIONS[name].call(arguments, puzzle)` calls one."""

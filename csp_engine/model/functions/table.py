@@ -1,0 +1,96 @@
+"""The built-in functions by name, and how each takes its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Final
+
+from csp_engine.model import arithmetic, indexing, logic_grid
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.functions import counting, edges, grids, pictures, sequences
+from csp_engine.model.puzzle import Puzzle
+
+
+class Function:
+    """A built-in. Its `usage` gives its name and arguments: `[x]` is optional, `xs...` is loose."""
+
+    def __init__(
+        self,
+        usage: str,
+        body: Callable[..., object],
+        reads_puzzle: bool = False,
+        constant_time: bool = False,
+    ) -> None:
+        self.usage = usage.replace("...", "")
+        self.name, listed = usage[:-1].split("(")
+        parameters = listed.split(", ")
+        self.body = body
+        self.most = len(parameters)
+        self.least = len([each for each in parameters if not each.startswith("[")])
+        self.loose = listed.endswith("...")
+        self.reads_puzzle = reads_puzzle
+        self.constant_time = constant_time
+
+    def call(self, arguments: list[object], puzzle: Puzzle) -> object:
+        """The result for these values of the language. The puzzle gives enums and the grid."""
+        count = len(arguments)
+        if count < self.least or (count > self.most and not self.loose):
+            raise wrong_arguments(self.usage, count)
+        if self.loose:
+            arguments = [*arguments[: self.most - 1], arguments[self.most - 1 :]]
+        return self.body(puzzle, *arguments) if self.reads_puzzle else self.body(*arguments)
+
+
+def wrong_arguments(usage: str, count: int) -> PuzzleError:
+    return PuzzleError(f"`{usage}` cannot take {count} argument{'' if count == 1 else 's'}")
+
+
+FUNCTIONS: Final[Mapping[str, Function]] = MappingProxyType(
+    {
+        function.name: function
+        for function in (
+            Function("sum(xs...)", counting.sum_of),
+            Function("product(xs...)", counting.product_of),
+            Function("min(xs...)", counting.least, reads_puzzle=True),
+            Function("max(xs...)", counting.greatest, reads_puzzle=True),
+            Function("abs(x)", arithmetic.absolute),
+            Function("number(digits...)", counting.from_digits),
+            Function("count(xs...)", counting.count),
+            Function("count_distinct(xs...)", counting.count_distinct),
+            Function("index_of(xs, v)", counting.index_of),
+            Function("all(bs...)", counting.every),
+            Function("any(bs...)", counting.some),
+            Function("exactly(n, bs...)", counting.exactly),
+            Function("at_most(n, bs...)", counting.no_more_than),
+            Function("at_least(n, bs...)", counting.no_fewer_than),
+            Function("len(xs...)", sequences.size, constant_time=True),
+            Function("pairs(xs...)", sequences.pairs),
+            Function("subsets(xs, k)", sequences.subsets),
+            Function("zip(lists...)", sequences.zipped),
+            Function("enumerate(xs...)", sequences.numbered),
+            Function("reverse(xs...)", sequences.reverse),
+            Function("flatten(xs...)", sequences.flattened),
+            Function("sorted(xs...)", sequences.in_order, reads_puzzle=True),
+            Function("chars(text)", sequences.chars),
+            Function("get(array, index, default)", indexing.get, constant_time=True),
+            Function("rows(g)", grids.rows),
+            Function("cols(g)", grids.cols),
+            Function("boxes(g, h, w)", grids.boxes),
+            Function("windows(g, h, w)", grids.windows),
+            Function("cells(g, [mark])", grids.cells),
+            Function("neighbours(g, p)", grids.neighbours, constant_time=True),
+            Function("around(g, p)", grids.around, constant_time=True),
+            Function("ray(g, p, step)", grids.ray, constant_time=True),
+            Function("regions(g)", grids.regions),
+            Function("lattice(h, w)", edges.lattice),
+            Function("linked(edges, p, q)", edges.linked, constant_time=True),
+            Function("degree(edges, p)", edges.degree, constant_time=True),
+            Function("sides(edges, p)", edges.sides, constant_time=True),
+            Function("picture(text, [width])", pictures.picture),
+            Function("position(a)", logic_grid.position, reads_puzzle=True),
+            Function("distance(a, b)", logic_grid.distance, reads_puzzle=True),
+            Function("pair_up(these, those)", logic_grid.pair_up, reads_puzzle=True),
+        )
+    }
+)
