@@ -61,7 +61,7 @@ class Automaton:
         self.opens = self._marked(["(", "[", "{"])
         self.closes = self._marked([")", "]", "}"])
         # The end of the text and a stray character both give an empty last token.
-        self.tokens = re.compile(f"(?:{data['space']})?(?:({data['token']})|[\\s\\S]*)")
+        self.tokens = re.compile(f"{data['space']}*+(?:({data['token']})|[\\s\\S]*)")
 
     def _marked(self, texts: list[str]) -> list[bool]:
         marks = [False] * (max(self.fixed.values()) + 1)

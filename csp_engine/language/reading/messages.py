@@ -18,7 +18,8 @@ _FOREIGN: Final = (
     (r"&&?|/\\|\u2227", "write `and`"),
     (r"\|\|?|\\/|\u2228", "write `or`; for an absolute value, `abs(x)`"),
     (r"<->|<=>", "write `iff`"),
-    (r"->|=>|\u2192", "write `implies`"),
+    (r"=>", "write `>=`, or `implies`"),
+    (r"->|\u2192", "write `implies`"),
     (r"<>|!==|=/=|/=|~=|\u2260", "write `!=`"),
     (r"=<|\u2264", "write `<=`"),
     (r"\u2265", "write `>=`"),
@@ -55,6 +56,7 @@ _SYNONYMS: Final = {
 }
 # (the line before the failure ends with, the failure starts with, hint)
 _SLIPS: Final = (
+    (r"\s(// |/\*|% [^\W\d]{2}|-- )", r"\w", "a comment starts with `#`"),
     (r"\bis( not)? (next|directly|at)\s*$", "", "leave out `is`: `a next to b`, `a at 3`"),
     (r"\{[^{}:]*$", r"[,}]", "a list goes in square brackets, `[1, 2]`; a map is `{key: value}`"),
     (

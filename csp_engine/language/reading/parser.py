@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any, Final
 
 from csp_engine.language.reading import literals
@@ -27,6 +28,7 @@ from csp_engine.model.source import Source
 __all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
 
 _MAX_STACK: Final = 12 * MAX_NESTING  # a level of nesting holds a dozen symbols at most
+_LONG_TEXT: Final = 50_000
 
 
 def parse_text(source: Source) -> list[Statement]:
@@ -44,7 +46,14 @@ def parse_expression(source: Source) -> Node:
 
 def parse_passage(passage: Passage, start: str) -> Any:
     """What the grammar's rule `start` makes of a passage."""
-    return _Parser(passage, start).run()
+    if len(passage.text) < _LONG_TEXT or not gc.isenabled():
+        return _Parser(passage, start).run()
+    # A tree has no cycles, and collecting while it grows triples the time for a long file.
+    gc.disable()
+    try:
+        return _Parser(passage, start).run()
+    finally:
+        gc.enable()
 
 
 def parse_template(passage: Passage, escapes: bool) -> Template:
@@ -80,7 +89,11 @@ def parse_template(passage: Passage, escapes: bool) -> Template:
 
 
 class _Parser:
-    """One run over one passage. The three stacks share their top, and `states` has a bottom too."""
+    """One run over one passage.
+
+    The stacks hold `size` symbols, and `states` the start state too. They never shrink, since
+    popping and appending cost more than the rest of a reduction.
+    """
 
     def __init__(self, passage: Passage, start: str) -> None:
         self.automaton = automaton()
@@ -91,6 +104,7 @@ class _Parser:
         self.states = [self.automaton.starts[start]]
         self.values: list[object] = []
         self.starts: list[int] = []
+        self.size = 0
         self.end = 0  # of the last token shifted
         self.openers: list[int] = []  # where the open brackets and braces are
         self.brackets = 0  # how many of them are not blocks
@@ -121,7 +135,7 @@ class _Parser:
         if rest:
             raise self._error(rest[0], len(text) - len(rest))
         self._reduce(END)
-        if self.states[-1] != machine.finals[self.start]:
+        if self.states[self.size] != machine.finals[self.start]:
             raise self._error("", self.end)
         return self.values[0]
 
@@ -129,7 +143,7 @@ class _Parser:
         machine = self.automaton
         symbol = machine.fixed.get(token, END)
         if symbol != END:
-            if machine.is_soft[symbol] and machine.actions[self.states[-1] + symbol] == 0:
+            if machine.is_soft[symbol] and machine.actions[self.states[self.size] + symbol] == 0:
                 return NAME
             return symbol
         first = ord(token[0])
@@ -145,15 +159,13 @@ class _Parser:
         actions = self.automaton.actions
         rules = self.automaton.rules
         states = self.states
-        action = actions[states[-1] + symbol]
+        action = actions[states[self.size] + symbol]
         while action < 0:
             rule = rules[-1 - action]
-            if rule.is_unit:
-                states.pop()
-            else:
+            if not rule.is_unit:
                 self._apply(rule)
             # An operand climbs the precedence levels here, without touching the stacks.
-            below = states[-1]
+            below = states[self.size - 1]
             while True:
                 state = actions[below + rule.symbol]
                 action = actions[state + symbol]
@@ -162,13 +174,13 @@ class _Parser:
                 rule = rules[-1 - action]
                 if not rule.is_unit:
                     break
-            states.append(state)
+            states[self.size] = state
         return action
 
     def _apply(self, rule: Rule) -> None:
-        """Replace a rule's values by what it makes, and drop its states."""
+        """Replace a rule's values by what it makes. The caller sets the new top state."""
         values = self.values
-        base = len(values) - rule.length
+        base = self.size - rule.length
         start = self.starts[base] if rule.length > 0 else self.end
         build = rule.build
         made: object
@@ -179,12 +191,8 @@ class _Parser:
             made = self._template(start, start)
         else:
             made = values[base + rule.kept[0]]
-        for _ in range(rule.length):
-            values.pop()
-            self.starts.pop()
-            self.states.pop()
-        values.append(made)
-        self.starts.append(start)
+        self.size = base
+        self._push(made, start)
 
     def _shift(self, state: int, symbol: int, token: str, start: int) -> None:
         machine = self.automaton
@@ -210,11 +218,21 @@ class _Parser:
             self.openers.pop()
             if self.brackets > 0:  # no block stands inside a bracket
                 self.brackets -= 1
-        self.states.append(state)
-        self.values.append(value)
-        self.starts.append(start)
-        if len(self.states) > _MAX_STACK:
-            raise too_deep(self.passage.span(start, end))
+        self._push(value, start)
+        self.states[self.size] = state
+
+    def _push(self, value: object, start: int) -> None:
+        size = self.size
+        if size == len(self.values):
+            if size > _MAX_STACK:
+                raise too_deep(self.passage.span(start, self.end))
+            self.values.append(value)
+            self.starts.append(start)
+            self.states.append(0)
+        else:
+            self.values[size] = value
+            self.starts[size] = start
+        self.size = size + 1
 
     def _template(self, start: int, quote: int) -> Template:
         """The string just shifted, as a template."""
@@ -227,8 +245,9 @@ class _Parser:
     def _error(self, token: str, start: int) -> PuzzleError:
         from csp_engine.language.reading.messages import Failure
 
+        states = self.states[: self.size + 1]
         return Failure(
-            self.passage, self.text, self.start, self.states, self.openers, token, start
+            self.passage, self.text, self.start, states, self.openers, token, start
         ).error()
 
 

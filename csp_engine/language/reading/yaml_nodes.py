@@ -129,6 +129,8 @@ def _explained(source: Source, error: Any) -> PuzzleError:
     if error.context_mark and (unfinished or "flow" in error.context):
         mark = error.context_mark
     span = Span(source, mark.index, mark.index + 1)
+    if "nesting depth" in error.problem:  # libyaml scans ahead, and has a limit of its own
+        return too_deep(span)
     line = span.whole_line[:500]
     hints = [hint for pattern, hint in _TRAPS if re.search(pattern, line)]
     hint = hints[0] if hints else "check the indentation, and that quotes and brackets are closed"
