@@ -1,7 +1,7 @@
 """The build: bundles the grammar and the puzzles, and compiles the hot modules with mypyc."""
 
 import os
-import subprocess
+import runpy
 import sys
 import tempfile
 from pathlib import Path
@@ -22,10 +22,10 @@ INTERPRETED = [
     "**/__init__.py",
     "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
     "model/errors.py",
-    "language/tables.py",
-    "language/yaml*.py",
-    "language/yaml*/*.py",
+    "language/reading/tables.py",
+    "language/**/yaml*.py",
 ]
+TABLES = "csp_engine/language/reading/tables.py"
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 
 # Each is used if the compiler takes it. The modules become one C file, so that calls between them
@@ -39,12 +39,8 @@ class BuildWithTables(build_py):
     def run(self):
         super().run()
         if not self.editable_mode:
-            target = Path(self.build_lib, "csp_engine", "grammar", "tables.json").resolve()
-            script = (
-                "import pathlib, sys; sys.path.insert(0, '');"
-                "from csp_engine.language import tables; tables.write(pathlib.Path(sys.argv[1]))"
-            )
-            subprocess.run([sys.executable, "-B", "-c", script, target], check=True)
+            target = Path(self.build_lib, "csp_engine", "grammar", "tables.json")
+            runpy.run_path(TABLES)["write"](target)
 
 
 def matching(patterns):

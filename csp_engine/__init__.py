@@ -1,1 +1,39 @@
 """A constraint engine with a language for puzzles."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+__all__ = [
+    "LimitError",
+    "Model",
+    "PuzzleError",
+    "Result",
+    "Solution",
+    "Stats",
+    "Term",
+    "distinct",
+    "fn",
+    "load",
+    "loads",
+]
+
+if TYPE_CHECKING:
+    from csp_engine.api.functions import distinct, fn
+    from csp_engine.api.loading import PuzzleError, load, loads
+    from csp_engine.api.model import Model
+    from csp_engine.api.results import LimitError, Result, Solution, Stats
+    from csp_engine.api.terms import Term
+else:
+    # Found on first use, so that importing one layer does not import all those above it.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        homes = ("loading", "functions", "results")
+        modules = (import_module(f"csp_engine.api.{home}") for home in homes)
+        value = next(getattr(module, name) for module in modules if hasattr(module, name))
+        globals()[name] = value
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

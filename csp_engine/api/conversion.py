@@ -1,0 +1,83 @@
+"""Between Python's values and the language's."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from csp_engine.model.constants import from_python
+from csp_engine.model.declarations import BOOL
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.kinds import show
+from csp_engine.model.limits import MAX_LENGTH, MAX_NESTING, check_length, past_limit
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Array, key_of
+
+
+class Wrapped:
+    """A value of the language, and the puzzle that its unknowns belong to, if it has any."""
+
+    __slots__ = ("_puzzle", "_value")
+
+    def __init__(self, value: object, puzzle: Puzzle | None) -> None:
+        self._value = value
+        self._puzzle = puzzle
+
+    def _unwrap(self) -> object:
+        return self._value
+
+
+class Converter:
+    """Turns Python values into the language's, and sees that all are of one `puzzle`."""
+
+    def __init__(self, puzzle: Puzzle | None = None) -> None:
+        self.puzzle = puzzle
+
+    def value(self, given: Any, depth: int = 0) -> object:
+        if isinstance(given, Wrapped):
+            self.admit(given)
+            return given._unwrap()
+        if isinstance(given, str):
+            return unicodedata.normalize("NFC", given)  # as puzzle files are
+        if given is bool:
+            return BOOL
+        if isinstance(given, Iterable) and not isinstance(given, range):
+            return self._collection(given, depth + 1)
+        return from_python(given)
+
+    def admit(self, term: Wrapped) -> None:
+        if self.puzzle is None:
+            self.puzzle = term._puzzle
+        elif term._puzzle is not None and term._puzzle is not self.puzzle:
+            raise PuzzleError("this term belongs to another model")
+
+    def _collection(self, given: Iterable[object], depth: int) -> object:
+        if depth > MAX_NESTING:
+            raise past_limit("this list", MAX_NESTING, "levels")
+        if isinstance(given, Mapping):
+            return {key_of(self.value(k, depth)): self.value(v, depth) for k, v in given.items()}
+        values = [self.value(entry, depth) for entry in islice(given, MAX_LENGTH + 1)]
+        check_length(len(values))
+        if isinstance(given, (set, frozenset)):
+            # Python's own order changes from run to run.
+            values.sort(key=lambda v: (0, v) if isinstance(v, (int, Fraction)) else (1, show(v)))
+        return tuple(values) if isinstance(given, tuple) else values
+
+
+def to_python(constant: object) -> Any:
+    """A resolved value, with each array as a list if it is over a range, and else as a dict."""
+    if isinstance(constant, Array):
+        entries = to_python(constant.entries)
+        if constant.axis.is_range:
+            return entries
+        return dict(zip(map(key_of, constant.axis.keys), entries, strict=True))
+    if isinstance(constant, list):
+        return [to_python(entry) for entry in constant]
+    if isinstance(constant, tuple):
+        return tuple(map(to_python, constant))
+    if isinstance(constant, dict):
+        return {key: to_python(entry) for key, entry in constant.items()}
+    return constant

@@ -1,0 +1,216 @@
+"""A puzzle to build on and to solve."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Final
+
+from csp_engine.api.conversion import Converter
+from csp_engine.api.results import LimitError, Result, Solution
+from csp_engine.api.search import Search, Solvers
+from csp_engine.api.terms import Term
+from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.language.grounding.statements import _hidden_unknown
+from csp_engine.language.loading import Grounded
+from csp_engine.language.reading.decoding import clean
+from csp_engine.model import declarations, kinds, lists
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objective, Puzzle
+
+_NEVER: Final = Deadline()
+
+
+class Model:
+    """Unknowns and constraints, loaded from a puzzle file or built in code.
+
+    It is compiled when first solved, and again after a change. Each call searches afresh.
+    """
+
+    def __init__(self, title: str | None = None) -> None:
+        self._puzzle = Puzzle()
+        self._puzzle.title = title
+        self._grounded: Grounded | None = None
+        self._names: dict[str, Term] = {}
+        self._has_hidden = False
+        self._solvers: Solvers | None = None
+
+    @property
+    def title(self) -> str | None:
+        return self._puzzle.title
+
+    @property
+    def questions(self) -> list[str]:
+        """The label of each `ask`, in the order of a solution's `answers`."""
+        return [ask.label.text() for ask in self._puzzle.asks]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Likely slips in the puzzle's file."""
+        return list(self._puzzle.warnings)
+
+    def __getitem__(self, name: str) -> Term:
+        """What a name stands for, so that a loaded puzzle can be built on: `model["column"][1]`."""
+        if name in self._names or self._grounded is None:
+            return self._names[name]
+        return Term(self._grounded.evaluate(clean("<name>", name)), self._puzzle)
+
+    def __repr__(self) -> str:
+        title = f" {self.title!r}" if self.title else ""
+        unknowns, constraints = len(self._puzzle.unknowns), len(self._puzzle.constraints)
+        return f"<Model{title}: {unknowns:,} unknowns, {constraints:,} constraints>"
+
+    def var(
+        self, name: str, domain: Iterable[object] | type[bool], *, hidden: bool = False
+    ) -> Term:
+        """An unknown, over a range, some integers or symbols, or `bool`.
+
+        A hidden one is not shown, and solutions that differ only in hidden ones count once.
+        """
+        return self.array(name, domain, hidden=hidden)
+
+    def array(
+        self,
+        name: str,
+        domain: Iterable[object] | type[bool],
+        *indexes: Iterable[object],
+        hidden: bool = False,
+    ) -> Term:
+        """An array of unknowns, with an axis for each set of indexes."""
+        self._check_new(name)
+        axes = [self._value(each) for each in indexes]
+        value = declarations.declare_var(self._changing(), name, axes, self._value(domain), hidden)
+        self._has_hidden = self._has_hidden or hidden
+        return self._name(name, value)
+
+    def enum(self, name: str, symbols: Iterable[str]) -> list[str]:
+        """Symbols in an order, which `<` then follows."""
+        self._check_new(name)
+        texts = [kinds.text(symbol) for symbol in lists.entries(self._value(symbols))]
+        self._name(name, declarations.declare_enum(self._changing(), name, texts))
+        return list(texts)
+
+    def entities(
+        self, categories: Mapping[str, Iterable[object]], *, circular: bool = False
+    ) -> tuple[Term, ...]:
+        """A logic grid. Gives the categories in order, each indexed by its items: `pet["dog"]`."""
+        if not categories:
+            raise PuzzleError("a logic grid needs a category")
+        for name in categories:
+            self._check_new(name)
+        listed = {name: self._value(items) for name, items in categories.items()}
+        declarations.declare_entities(Puzzle(), listed, circular, BUILT_IN)  # fails before harm
+        declared = declarations.declare_entities(self._changing(), listed, circular, BUILT_IN)
+        return tuple(self._name(name, items) for name, items in declared.items())
+
+    def rule(self, condition: object, label: str | None = None) -> None:
+        """Add a constraint that defines the kind of puzzle."""
+        self._constrain(condition, RULE, label)
+
+    def clue(self, condition: object, label: str | None = None) -> None:
+        """Add a constraint that defines this instance."""
+        self._constrain(condition, CLUE, label)
+
+    def ask(self, value: object, label: str | None = None) -> None:
+        """Report a value with each solution."""
+        asked = self._value(value)
+        hidden = _hidden_unknown(asked) if self._has_hidden or self._grounded else None
+        if hidden is not None:
+            raise PuzzleError(f"`ask` may not read the hidden unknown `{hidden.name}`")
+        asks = self._changing().asks
+        asks.append(Ask(asked, Label(label or f"answer {len(asks) + 1}"), None))
+
+    def minimize(self, value: object) -> None:
+        """Keep only the solutions in which a value is least."""
+        self._optimise(value, maximize=False)
+
+    def maximize(self, value: object) -> None:
+        """Keep only the solutions in which a value is greatest."""
+        self._optimise(value, maximize=True)
+
+    def solve(
+        self,
+        *,
+        limit: int | None = 1,
+        timeout: float | None = None,
+        seed: int = 0,
+        branch: str = "auto",
+    ) -> Result:
+        """Up to `limit` solutions, or all if it is None. `limit=2` tells whether one is unique."""
+        if limit is not None and limit < 1:
+            raise ValueError("limit must be at least 1, or None for all solutions")
+        return new_search(self, _deadline(timeout), branch, seed).collect(limit)
+
+    def solutions(
+        self, *, timeout: float | None = None, seed: int = 0, branch: str = "auto"
+    ) -> Iterator[Solution]:
+        """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
+        return _each_solution(new_search(self, _deadline(timeout), branch, seed))
+
+    def count(self, *, timeout: float | None = None, seed: int = 0, branch: str = "auto") -> int:
+        """How many solutions there are. Raises `LimitError` if a limit comes first."""
+        search = new_search(self, _deadline(timeout), branch, seed)
+        found = search.count()
+        if search.limit is not None:
+            raise LimitError(search.limit, found)
+        return found
+
+    def _value(self, given: object) -> object:
+        return Converter(self._puzzle).value(given)
+
+    def _changing(self) -> Puzzle:
+        self._solvers = None
+        return self._puzzle
+
+    def _check_new(self, name: str) -> None:
+        if not isinstance(name, str) or not name:
+            raise PuzzleError(f"expected a name, but found {name!r}")
+        if name in self._names:
+            raise PuzzleError(f"`{name}` is already declared")
+
+    def _name(self, name: str, value: object) -> Term:
+        term = self._names[name] = Term(value, self._puzzle)
+        return term
+
+    def _constrain(self, condition: object, role: int, label: str | None) -> None:
+        operand = kinds.boolean(self._value(condition))
+        constraints = self._changing().constraints
+        text = label or f"constraint {len(constraints) + 1}"
+        constraints.append(Constraint(operand, role, Label(text), None))
+
+    def _optimise(self, value: object, maximize: bool) -> None:
+        if self._puzzle.objective is not None:
+            raise PuzzleError("a model has only one objective", None, "combine them in one sum")
+        self._changing().objective = Objective(kinds.number(self._value(value)), maximize, None)
+
+
+def from_grounded(grounded: Grounded) -> Model:
+    model = Model()
+    model._puzzle = grounded.puzzle
+    model._grounded = grounded
+    return model
+
+
+def new_search(model: Model, deadline: Deadline, branch: str, seed: int) -> Search:
+    """A search for callers that drive it themselves, as the command line does."""
+    if model._solvers is None:
+        model._solvers = Solvers(model._puzzle)
+    return Search(model._solvers, deadline, branch, seed)
+
+
+def _deadline(timeout: float | None) -> Deadline:
+    if timeout is None:
+        return _NEVER
+    if not timeout >= 0:
+        raise ValueError("timeout must be a number of seconds, or None")
+    return Deadline(timeout)
+
+
+def _each_solution(search: Search) -> Iterator[Solution]:
+    try:
+        while (solution := search.next()) is not None and not search.unproved:
+            yield solution
+    finally:
+        search.close()
+    if search.limit is not None:
+        raise LimitError(search.limit, 0 if search.unproved else search.found)

@@ -1,0 +1,116 @@
+"""What solving gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, KeysView
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from csp_engine.api.conversion import Converter, to_python
+from csp_engine.lowering.solver import Solver
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.evaluator import Evaluator
+from csp_engine.model.puzzle import Entities, Puzzle
+from csp_engine.model.resolve import resolve
+
+
+class LimitError(Exception):
+    """A time or memory limit came before the answer. `found` solutions had been seen by then."""
+
+    def __init__(self, limit: str, found: int = 0) -> None:
+        super().__init__(limit, found)
+        self.limit = limit
+        self.found = found
+
+    def __str__(self) -> str:
+        return f"the {self.limit} limit came first, with {self.found:,} solutions found"
+
+
+@dataclass(slots=True)
+class Stats:
+    """How much work a search did. `nodes` counts the search states visited, the root included."""
+
+    nodes: int
+    failures: int
+    seconds: float
+
+
+class Solution:
+    """One solution. Index it by the name of an unknown or an array, or by any term.
+
+    An array over ranges reads as nested lists and any other as a dict. A logic grid is
+    `solution["entities"]`, one dict a row. Values are worked out when first read.
+    """
+
+    def __init__(self, puzzle: Puzzle, origin: Puzzle, solver: Solver, snapshot: object) -> None:
+        self._puzzle = puzzle  # as it stood when it was solved
+        self._origin = origin  # the model's own, which terms belong to
+        self._solver = solver
+        self._snapshot = snapshot
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Everything that is shown, by name."""
+        values = {name: self._read(value) for name, value in self._puzzle.shown.items()}
+        entities = self._puzzle.entities
+        return values if entities is None else {"entities": self._rows(entities)} | values
+
+    @property
+    def answers(self) -> list[Any]:
+        """The value of each `ask`, in order; None where it is undefined."""
+        return [self._read(ask.value) for ask in self._puzzle.asks]
+
+    @property
+    def objective(self) -> Any:
+        """The objective's value, or None if the puzzle has no objective."""
+        objective = self._puzzle.objective
+        return None if objective is None else self._read(objective.value) + 0
+
+    def keys(self) -> KeysView[str]:
+        return self.values.keys()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
+    def __getitem__(self, key: object) -> Any:
+        if isinstance(key, str):
+            return self.values[key]
+        value = Converter(self._origin).value(key)
+        try:
+            return self._read(value)
+        except IndexError:
+            raise PuzzleError("this term has an unknown declared after the search") from None
+
+    def __eq__(self, other: object) -> bool:
+        return self.values == other.values if isinstance(other, Solution) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"Solution({self.values!r})"
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._solver.assignment(self._snapshot))
+
+    def _read(self, value: object) -> Any:
+        return to_python(resolve(value, self._evaluator))
+
+    def _rows(self, entities: Entities) -> list[dict[str, Any]]:
+        rows: dict[int, dict[str, Any]] = {}
+        for category, items in entities.categories.items():
+            for item in items:
+                rows.setdefault(self._read(item.row), {})[category] = item.value
+        return list(rows.values())  # the first category has put them in order
+
+
+@dataclass(slots=True)
+class Result:
+    """`status` is solved, optimal, unsatisfiable or unknown (a limit came before any solution).
+
+    `complete` is true only if `solutions` is known to hold every solution.
+    """
+
+    status: str
+    solutions: list[Solution]
+    complete: bool
+    stats: Stats

@@ -1,0 +1,1 @@
+"""The `csp` command: one file a subcommand, and what they share."""

@@ -1,0 +1,75 @@
+"""The argument and options that the commands on a puzzle share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from csp_engine.api.search import BRANCHES
+
+
+@dataclass(frozen=True)
+class Options:
+    puzzle: str
+    as_json: bool
+    stats: bool
+    settings: tuple[str, ...]
+    data: str | None
+    each: str | None
+    timeout: float | None
+    seed: int
+    branch: str
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, on one line.")
+
+
+def shared_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command a keyword argument for each field of `Options`."""
+    decorators: list[Callable[[Any], Any]] = [
+        click.argument("puzzle"),
+        json_option,
+        click.option("--stats", is_flag=True, help="Also print nodes, failures and time."),
+        click.option(
+            "--set", "settings", multiple=True, metavar="NAME=EXPR", help="Replace a param."
+        ),
+        click.option("--data", metavar="FILE", help="Take params from a JSON or YAML mapping."),
+        click.option(
+            "--each",
+            metavar="FILE",
+            help="Answer once for each line of params in a JSON Lines file.",
+        ),
+        click.option(
+            "--timeout",
+            type=float,
+            callback=_check_seconds,
+            metavar="SECONDS",
+            help="Stop after this long, for each instance.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0, 2**63 - 1),
+            default=0,
+            metavar="N",
+            help="Seed the search's random choices.",
+        ),
+        click.option(
+            "--branch",
+            type=click.Choice(BRANCHES),
+            default="auto",
+            help="Branch on the tightest clue, or on the smallest domain.",
+        ),
+    ]
+    for decorate in reversed(decorators):
+        command = decorate(command)
+    return command
+
+
+def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and (math.isnan(seconds) or seconds <= 0):
+        raise click.BadParameter("give a number of seconds above 0.")
+    return seconds

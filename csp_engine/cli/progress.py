@@ -1,0 +1,65 @@
+"""A line on the terminal that shows how a long search is going."""
+
+from __future__ import annotations
+
+import sys
+from time import perf_counter
+from typing import TYPE_CHECKING, Final
+
+from csp_engine.api.search import Search
+from csp_engine.render.text import inline
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+_QUIET_SECONDS: Final = 0.5
+_REFRESH_SECONDS: Final = 0.1
+
+
+class Progress:
+    """Shows itself once the terminal has been quiet for a moment, and leaves no trace."""
+
+    def __init__(self) -> None:
+        self._wanted = sys.stderr.isatty()
+        self._shares_screen = sys.stdout.isatty()
+        self._quiet_since = self._updated = perf_counter()
+        self._line: Live | None = None
+
+    def update(self, search: Search) -> None:
+        now = perf_counter()
+        if now - self._updated < _REFRESH_SECONDS:
+            return
+        self._updated = now
+        sys.stdout.flush()  # a pipe's reader sees each solution soon, at few writes a second
+        if self._wanted and now - self._quiet_since >= _QUIET_SECONDS:
+            self._show(_describe(search))
+
+    def make_way(self, text: str) -> None:
+        """Step aside for output that is about to be printed."""
+        if self._shares_screen:
+            self.clear()
+            self._quiet_since = perf_counter() if text.endswith("\n") else float("inf")
+
+    def clear(self) -> None:
+        if self._line is not None:
+            self._line.stop()
+            self._line = None
+
+    def _show(self, text: str) -> None:
+        if self._line is None:
+            from rich.console import Console
+            from rich.live import Live
+
+            console = Console(stderr=True, markup=False, highlight=False)
+            self._line = Live(
+                console=console, auto_refresh=False, transient=True, redirect_stdout=False
+            )
+            self._line.start()
+        self._line.update(text, refresh=True)
+
+
+def _describe(search: Search) -> str:
+    stats = search.stats()
+    best = search.best
+    found = f"{search.found:,} found" if best is None else f"best so far {inline(best.objective)}"
+    return f"{stats.seconds:.0f} s, {stats.nodes:,} nodes, {found}"

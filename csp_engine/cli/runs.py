@@ -1,0 +1,71 @@
+"""The work on one instance, under its time limit and Ctrl-C."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from csp_engine.api.loading import Deadline
+from csp_engine.api.model import Model, new_search
+from csp_engine.api.results import Stats
+from csp_engine.api.search import TIME_LIMIT, Search, unstarted
+from csp_engine.cli import exits
+from csp_engine.cli.options import Options
+from csp_engine.cli.progress import Progress
+
+
+class Run:
+    """The clock starts when this is made. `model` stays None if loading is cut short."""
+
+    def __init__(self, options: Options, progress: Progress) -> None:
+        self.deadline = Deadline(options.timeout)
+        self.model: Model | None = None
+        self.search: Search = unstarted()
+        self.interrupted = False
+        self._options = options
+        self._progress = progress
+        self._started = perf_counter()
+
+    @contextmanager
+    def searching(self) -> Iterator[Search]:
+        """A search that Ctrl-C ends as a time limit would, so that no output is cut in half."""
+        if self.model is not None:
+            options = self._options
+            self.search = new_search(self.model, self.deadline, options.branch, options.seed)
+            self.search.progress = self._progress.update
+        previous = signal.getsignal(signal.SIGINT)
+        if previous is signal.default_int_handler:
+            signal.signal(signal.SIGINT, self._interrupt)
+        try:
+            yield self.search
+        finally:
+            signal.signal(signal.SIGINT, previous)
+            self._progress.clear()
+
+    def stats(self) -> Stats:
+        """The search's work, and the time that loading and searching took together."""
+        stats = self.search.stats()
+        return Stats(stats.nodes, stats.failures, round(perf_counter() - self._started, 6))
+
+    def stopped_by(self) -> str | None:
+        """What cut the run short, in words."""
+        if self.search.limit is None:
+            return None
+        if self.interrupted:
+            return "interrupted"
+        if self.search.limit == TIME_LIMIT:
+            return f"stopped at the time limit of {self._options.timeout:g} s"
+        return f"stopped at the {self.search.limit} limit"
+
+    def exit_status(self, if_finished: int) -> int:
+        if self.interrupted:
+            return exits.INTERRUPTED
+        return if_finished if self.search.limit is None else exits.LIMIT
+
+    def _interrupt(self, *_: object) -> None:
+        if self.interrupted:
+            raise KeyboardInterrupt
+        self.interrupted = True
+        self.deadline.ends = float("-inf")

@@ -1,0 +1,37 @@
+"""Makes sure that the tests run the build they claim to.
+
+CSP_TEST_BUILD is `source` (the default: this checkout), or `compiled` or `uncompiled` for the
+installed package.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+WANTED = os.environ.get("CSP_TEST_BUILD", "source")
+
+
+def import_the_wanted_build():
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != CHECKOUT]
+    if WANTED == "source":
+        sys.path.insert(0, str(CHECKOUT))
+    import csp_engine
+    from csp_engine.api.build import BUILD
+
+    # Now that the package is found, the checkout can serve `import tests...` and not shadow it.
+    sys.path.append(str(CHECKOUT))
+    folder = Path(csp_engine.__file__).resolve().parent
+    found = "source" if folder.parent == CHECKOUT and BUILD == "uncompiled" else BUILD
+    if found != WANTED:
+        raise SystemExit(
+            f"these tests want the {WANTED} build, but {folder} is {found}. "
+            "With no C compiler, run `make test CSP_ENGINE_UNCOMPILED=1`."
+        )
+
+
+def pytest_report_header():
+    return f"csp-engine build: {WANTED}"
+
+
+import_the_wanted_build()  # at once, before any other conftest imports the package
