@@ -8,13 +8,13 @@ from typing import Final
 
 from csp_engine import resources
 from csp_engine.language.reading.decoding import decode
+from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.language.syntax import For, If, Include, Param, Statement, Title
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.limits import MAX_INCLUDE_DEPTH, MAX_INCLUDES, past_limit
 from csp_engine.model.source import Source, Span
 
 SUFFIXES: Final = (".csp", ".yaml", ".yml")
-_MAX_BYTES: Final = 64 << 20
 # No statement of the text form has a colon straight after its first word.
 _LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*:""")
 _FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
@@ -168,9 +168,9 @@ def bundled(name: str) -> Path | None:
 def read(path: Path) -> Source:
     try:
         with path.open("rb") as stream:
-            data = stream.read(_MAX_BYTES + 1)
+            data = stream.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise PuzzleError(f"cannot read `{path}`: {error.strerror}") from None
-    if len(data) > _MAX_BYTES:
-        raise past_limit(f"`{path}`", _MAX_BYTES, "bytes")
+    if len(data) > MAX_FILE_SIZE:
+        raise past_limit(f"`{path}`", MAX_FILE_SIZE, "bytes")
     return decode(str(path), data)

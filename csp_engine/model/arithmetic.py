@@ -12,7 +12,7 @@ from csp_engine.model.expressions import NUMBER, Expr, Number, Sum
 from csp_engine.model.kinds import expected, in_words, number
 from csp_engine.model.limits import MAX_NUMBER_BITS, past_limit
 from csp_engine.model.lists import entries, is_list, is_sequence, length
-from csp_engine.model.values import check_size
+from csp_engine.model.values import check_size, is_plain_key
 
 # A longer sum stays one term of the next, so that adding term by term takes linear time.
 _LONGEST_SPLICED: Final = 64
@@ -20,6 +20,7 @@ _SMALL: Final = 1 << 60
 
 
 def weighted_sum(values: list[object], weights: list[Number]) -> object:
+    """Keeps every unknown term, even of weight 0: it may be undefined."""
     terms: list[object] = []
     factors: list[Number] = []
     constant: Number = 0
@@ -60,6 +61,8 @@ def subtract(a: object, b: object) -> object:
 def _combine(a: object, b: object, sign: int) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return a + sign * b
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2 and is_plain_key(a):
+        return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
     if not (is_sequence(a) or is_sequence(b)):
         return weighted_sum([a, b], [1, sign])
     if is_list(a) and is_list(b):

@@ -11,17 +11,22 @@ from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, U
 from csp_engine.model.kinds import in_words, kind_of, number, quote
 from csp_engine.model.lists import entries, is_sequence, length, place_of
 from csp_engine.model.logic import all_of, any_of, defined, iff, negate
-from csp_engine.model.values import Item, Occupant, check_size, key_of, plain
+from csp_engine.model.values import Item, Occupant, check_size, is_plain_key, key_of, plain
 
 
 def equal(a: object, b: object) -> object:
-    check_comparable(a, [b])
-    return match(a, b, True)
+    return _checked_match(a, b, True)
 
 
 def not_equal(a: object, b: object) -> object:
+    return _checked_match(a, b, False)
+
+
+def _checked_match(a: object, b: object, same: bool) -> object:
+    if (a is None or is_plain_key(a)) and (b is None or is_plain_key(b)):
+        return (a == b) == same
     check_comparable(a, [b])
-    return match(a, b, False)
+    return match(a, b, same)
 
 
 def check_comparable(value: object, others: list[object]) -> None:

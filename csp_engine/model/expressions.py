@@ -10,6 +10,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Span
 
@@ -111,6 +113,7 @@ class Sum(Expr):
         self.constant = constant
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Relation:
     """The meaning of a constraint type, built in or a user's."""
 

@@ -12,7 +12,7 @@ from csp_engine.model.expressions import INDEX_OF, MIXED, NUMBER, SYMBOL, Expr, 
 from csp_engine.model.kinds import expected, kind_of, quote, show
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, entry_at, is_list, is_sequence, length, place_of
-from csp_engine.model.values import Array, Item, has_unknown, key_of, plain
+from csp_engine.model.values import Array, Item, has_unknown, is_plain_key, key_of, plain
 
 ABSENT: Final = object()
 _REQUIRED: Final = object()
@@ -42,7 +42,7 @@ def _plain_entry(target: object, indexes: list[object]) -> object:
 def _plain_step(target: object, key: object) -> object:
     if isinstance(target, list):
         return target[key - 1] if isinstance(key, int) and 0 < key <= len(target) else ABSENT
-    if isinstance(key, (int, str)) and isinstance(target, (tuple, Array, dict)):
+    if isinstance(target, (tuple, Array, dict)) and is_plain_key(key):
         return _entry(target, key)
     return ABSENT
 
@@ -58,10 +58,11 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
         raise expected("a list or a map to look in", target, hint)
     key, rest = indexes[0], indexes[1:]
     if _has_tuple_keys(target):
-        if rest and not (is_sequence(key) or _is_declared_key(target, key)):
-            width = length(_first_key(target))
+        first = _first_key(target)
+        if rest and not is_list(key) and _nesting(key) < _nesting(first):
+            width = length(first)
             key, rest = tuple(indexes[:width]), indexes[width:]
-        if isinstance(key, list) and _names_one_entry(target, key):
+        elif isinstance(key, list) and key and _nesting(key) == _nesting(first):
             key = tuple(key)
     elif isinstance(key, tuple) or (not rest and _is_position(target, key)):
         return _lookup(target, entries(key) + rest, default)
@@ -110,11 +111,13 @@ def _has_tuple_keys(target: object) -> bool:
     return is_sequence(_first_key(target))
 
 
-def _names_one_entry(target: object, key: list[object]) -> bool:
-    first = _first_key(target)
-    if not key or len(key) != length(first):
-        return False
-    return is_sequence(key[0]) == is_sequence(entry_at(first, 0))
+def _nesting(value: object) -> int:
+    """0 for a number, 1 for a position, 2 for an edge."""
+    levels = 0
+    while is_sequence(value) and length(value):
+        value = entry_at(value, 0)
+        levels += 1
+    return levels
 
 
 def _is_position(target: object, key: object) -> bool:

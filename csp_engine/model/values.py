@@ -66,6 +66,19 @@ def parts(value: object) -> list[object] | None:
     return None
 
 
+def is_plain_key(value: object) -> bool:
+    """A quick test for the usual constants: integers, symbols, positions and edges."""
+    if isinstance(value, tuple):
+        return len(value) == 2 and _is_point(value[0]) and _is_point(value[1])
+    return isinstance(value, (int, str))
+
+
+def _is_point(value: object) -> bool:
+    if isinstance(value, tuple):
+        return len(value) == 2 and isinstance(value[0], int) and isinstance(value[1], int)
+    return isinstance(value, (int, str))
+
+
 def check_size(value: object) -> None:
     """Call before walking a value: shared parts can make a short text stand for a vast one."""
     _size(value, 0)
@@ -87,6 +100,8 @@ def _size(value: object, depth: int) -> int:
 
 def has_unknown(value: object) -> bool:
     """Whether an expression stands anywhere in a value."""
+    if is_plain_key(value):
+        return False
     check_size(value)
     return _has_unknown(value)
 
@@ -100,14 +115,14 @@ def _has_unknown(value: object) -> bool:
 
 def key_of(value: object) -> object:
     """A constant as a key of a `dict`: an item is its value, and a list is a tuple."""
-    if isinstance(value, (int, str)):
+    if is_plain_key(value):
         return value
     check_size(value)
     return _key_of(value)
 
 
 def _key_of(value: object) -> object:
-    if isinstance(value, int):
+    if is_plain_key(value):
         return value
     if isinstance(value, dict):
         return frozenset([(key, _key_of(entry)) for key, entry in value.items()])
