@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -54,8 +55,15 @@ class Template:
         for name in params:
             files.check_param(self.file, name, None)
         grounder = Grounder(relations, deadline or Deadline())
-        with deep_recursion():
-            grounder.ground(self.file, {name: from_python(params[name]) for name in params})
+        # Grounding makes many objects and no cycles, so collecting meanwhile is only a cost.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            with deep_recursion():
+                grounder.ground(self.file, {name: from_python(params[name]) for name in params})
+        finally:
+            if was_collecting:
+                gc.enable()
         return Grounded(grounder)
 
 

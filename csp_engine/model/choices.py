@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import BOOLEAN, ELEMENT, IF, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import boolean, kind_of
@@ -38,6 +40,21 @@ def where_defined(value: object, operands: list[object]) -> object:
 def rechoose(choice: Expr, branches: list[object]) -> object:
     """The same choice among other branches."""
     return _select(choice.op, choice.args[0], branches)
+
+
+def push_into(choice: Expr, function: Callable[[object], object]) -> object:
+    """A mixed choice with the function applied to each branch that is not itself one."""
+    return _push_into(choice, function, {})
+
+
+def _push_into(
+    branch: object, function: Callable[[object], object], known: dict[Expr, object]
+) -> object:
+    if not isinstance(branch, Expr) or branch.kind != MIXED:
+        return function(branch)
+    if branch not in known:
+        known[branch] = rechoose(branch, [_push_into(x, function, known) for x in branch.args[1:]])
+    return known[branch]
 
 
 def _select(op: int, selector: object, branches: list[object]) -> object:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from csp_engine.model import expressions as ops
-from csp_engine.model.choices import rechoose, where_defined
+from csp_engine.model.choices import push_into, where_defined
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import in_words, kind_of, number, quote
@@ -83,7 +84,7 @@ def match(a: object, b: object, same: bool) -> object:
     if not isinstance(a, Expr):
         return _match_constants(a, b, same)
     if a.kind == MIXED:
-        return rechoose(a, [match(branch, b, same) for branch in a.args[1:]])
+        return push_into(a, partial(match, b=b, same=same))
     kind = kind_of(b)
     if a.kind == BOOLEAN and kind == BOOLEAN:
         return iff(a, b if same else negate(b))
@@ -143,11 +144,10 @@ def at_most(a: object, b: object) -> object:
 
 def _order(a: object, b: object, strict: bool) -> object:
     a, b = plain(a), plain(b)
-    # A branch that is no number has no place in the order, as if it were undefined.
     if isinstance(a, Expr) and a.kind == MIXED:
-        return rechoose(a, [_is_ordered(x) and _order(x, b, strict) for x in a.args[1:]])
+        return push_into(a, partial(_order_branch, b=b, strict=strict))
     if isinstance(b, Expr) and b.kind == MIXED:
-        return rechoose(b, [_is_ordered(x) and _order(a, x, strict) for x in b.args[1:]])
+        return push_into(b, partial(_order_branch, a, strict=strict))
     if is_sequence(a) and is_sequence(b):
         check_size(a)
         return where_defined(_dictionary_order(entries(a), entries(b), strict), [a, b])
@@ -156,6 +156,11 @@ def _order(a: object, b: object, strict: bool) -> object:
     if isinstance(left, Expr) or isinstance(right, Expr):
         return Expr(ops.LESS if strict else ops.AT_MOST, [left, right], BOOLEAN)
     return left < right if strict else left <= right
+
+
+def _order_branch(a: object, b: object, strict: bool) -> object:
+    """A branch that is no number has no place in the order, as if it were undefined."""
+    return _order(a, b, strict) if _is_ordered(a) and _is_ordered(b) else False
 
 
 def _is_ordered(branch: object) -> bool:
@@ -187,9 +192,9 @@ def among(value: object, collection: object, inside: bool) -> object:
     """As `member`, where values of different kinds are simply unequal."""
     operand = plain(value)
     if isinstance(collection, Expr) and collection.kind == MIXED:
-        return rechoose(collection, [among(value, x, inside) for x in collection.args[1:]])
+        return push_into(collection, partial(among, value, inside=inside))
     if isinstance(operand, Expr) and operand.kind == MIXED:
-        return rechoose(operand, [among(x, collection, inside) for x in operand.args[1:]])
+        return push_into(operand, partial(among, collection=collection, inside=inside))
     if isinstance(collection, range):
         return _in_range(operand, collection, inside)
     options = list(collection) if isinstance(collection, dict) else entries(collection)

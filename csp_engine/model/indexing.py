@@ -42,9 +42,8 @@ def _plain_entry(target: object, indexes: list[object]) -> object:
 def _plain_step(target: object, key: object) -> object:
     if isinstance(target, list):
         return target[key - 1] if isinstance(key, int) and 0 < key <= len(target) else ABSENT
-    if isinstance(target, (tuple, Array, dict)) and is_plain_key(key):
-        return _entry(target, key)
-    return ABSENT
+    is_container = is_sequence(target) or isinstance(target, dict)
+    return _entry(target, key) if is_container and is_plain_key(key) else ABSENT
 
 
 def _lookup(target: object, indexes: list[object], default: object) -> object:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import Expr
 from csp_engine.model.kinds import expected
 from csp_engine.model.limits import check_length
-from csp_engine.model.values import Array, check_size, key_of, plain
+from csp_engine.model.values import Array, check_size, is_range, is_simple, key_of, plain
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, (list, Array, range))
+    return isinstance(value, list) or isinstance(value, Array) or is_range(value)  # noqa: SIM101
 
 
 def is_sequence(value: object) -> bool:
     """Whether a value is a list or a tuple."""
-    return isinstance(value, (list, tuple, Array, range))
+    return isinstance(value, tuple) or is_list(value)
 
 
 def entries(value: object) -> list[object]:
@@ -26,7 +25,7 @@ def entries(value: object) -> list[object]:
         return value.entries
     if isinstance(value, tuple):
         return list(value)
-    if isinstance(value, range):
+    if is_range(value):
         check_length(value.stop - value.start)
         return list(value)
     hint = "`chars(text)` lists a text's characters" if isinstance(value, str) else None
@@ -34,7 +33,7 @@ def entries(value: object) -> list[object]:
 
 
 def length(value: object) -> int:
-    if isinstance(value, range):
+    if is_range(value):
         return max(0, value.stop - value.start)
     return len(value) if isinstance(value, tuple) else len(entries(value))
 
@@ -52,7 +51,7 @@ def _flatten_into(flat: list[object], value: object) -> None:
         flat.append(value)
         return
     for entry in entries(value):
-        if isinstance(entry, (Expr, int)):
+        if is_simple(entry):
             flat.append(entry)
         else:
             _flatten_into(flat, entry)
@@ -79,7 +78,7 @@ def grid_row(value: object) -> list[object]:
 
 
 def entry_at(sequence: object, place: int) -> object:
-    if isinstance(sequence, range):
+    if is_range(sequence):
         return sequence.start + place
     return sequence[place] if isinstance(sequence, tuple) else entries(sequence)[place]
 

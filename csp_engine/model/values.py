@@ -6,8 +6,12 @@ of rows. A tuple is a `tuple`, and a map a `dict`. No value is changed once it i
 
 from __future__ import annotations
 
+from typing import Final, TypeGuard
+
 from csp_engine.model.expressions import Expr
 from csp_engine.model.limits import MAX_NESTING, check_length, past_limit
+
+_RANGE: Final[type] = range
 
 
 class Axis:
@@ -53,6 +57,21 @@ def plain(value: object) -> object:
     return value.value if isinstance(value, Item) else value
 
 
+# Compiled, `isinstance` is a slow call for `range` and for a tuple of built-in types. The next
+# three tests are asked of nearly every value, so they avoid both.
+def is_range(value: object) -> TypeGuard[range]:
+    return type(value) is _RANGE
+
+
+def is_simple(value: object) -> bool:
+    """Whether a value is an integer or an expression, and so has no parts."""
+    return isinstance(value, int) or isinstance(value, Expr)  # noqa: SIM101
+
+
+def _is_integer_or_symbol(value: object) -> bool:
+    return isinstance(value, int) or isinstance(value, str)  # noqa: SIM101
+
+
 def parts(value: object) -> list[object] | None:
     """What a list, array, tuple or map holds. A range holds only integers, and has no parts."""
     if isinstance(value, list):
@@ -70,13 +89,13 @@ def is_plain_key(value: object) -> bool:
     """A quick test for the usual constants: integers, symbols, positions and edges."""
     if isinstance(value, tuple):
         return len(value) == 2 and _is_point(value[0]) and _is_point(value[1])
-    return isinstance(value, (int, str))
+    return _is_integer_or_symbol(value)
 
 
 def _is_point(value: object) -> bool:
     if isinstance(value, tuple):
         return len(value) == 2 and isinstance(value[0], int) and isinstance(value[1], int)
-    return isinstance(value, (int, str))
+    return _is_integer_or_symbol(value)
 
 
 def check_size(value: object) -> None:
@@ -87,12 +106,12 @@ def check_size(value: object) -> None:
 def _size(value: object, depth: int) -> int:
     inside = parts(value)
     if inside is None:
-        return max(0, value.stop - value.start) if isinstance(value, range) and depth else 0
+        return max(0, value.stop - value.start) if is_range(value) and depth else 0
     if depth >= MAX_NESTING:
         raise past_limit("this list", MAX_NESTING, "levels")
     size = len(inside)
     for part in inside:
-        if not isinstance(part, (int, Expr)):
+        if not is_simple(part):
             size += _size(part, depth + 1)
             check_length(size)
     return size
@@ -110,7 +129,7 @@ def _has_unknown(value: object) -> bool:
     inside = parts(value)
     if inside is None:
         return isinstance(plain(value), Expr)
-    return any(not isinstance(part, int) and _has_unknown(part) for part in inside)
+    return any(part is not None and _has_unknown(part) for part in inside)
 
 
 def key_of(value: object) -> object:
@@ -126,7 +145,7 @@ def _key_of(value: object) -> object:
         return value
     if isinstance(value, dict):
         return frozenset([(key, _key_of(entry)) for key, entry in value.items()])
-    if isinstance(value, range):
+    if is_range(value):
         check_length(value.stop - value.start)
         return tuple(value)
     inside = parts(value)

@@ -163,7 +163,7 @@ def test_clues_on_a_logic_grid(clue, oracle):
         ("var e[lattice(2, 2)] in bool\nrule linked(e, (1, 2), (1, 1)) and e[(1, 1), (2, 1)]", 4),
         ("var g[1..2, 1..2] in 1..2\ngiven g from [[0, 2], [none, 1]]", 4),
         ("var g[1..2] in 0..2\ngiven g from [0, none]", 3),
-        ("define sum(n) = if n = 0 then 0 else 1 + sum(n - 1)\nvar x in 1..2\nrule x < sum(900)", 2),
+        ("define sum(n) = if n = 0 then 0 else 1 + sum(n - 1)\nrule sum(900) = 900", 1),
         ("var x in 1..3\ncandidates { clue x = value(x) }", 3),
         ("var x in 0..1\nrule " + " + ".join(["x"] * 3000) + " = 3000", 1),
     ],
@@ -271,6 +271,18 @@ def test_asks_are_none_where_undefined():
     assert resolve(asked, Evaluator([0])) == [None, None]
     assert resolve(asked, Evaluator([1])) == [Fraction(1, 10), (1, 2)]
     assert resolve(grounded.evaluate(Source("--assume", "x > k")), Evaluator([1])) is True
+
+
+def test_params_keep_their_kinds():
+    asked = ground("param p\nask p", p=[True, 1, 2.0, (0.5, "a")]).puzzle.asks[0].value
+    assert repr(asked) == "[True, 1, 2, (Fraction(1, 2), 'a')]"
+
+
+def test_shared_branches_of_mixed_kinds_are_compared_once():
+    lets = "".join(f"let m{k + 1} = if b then m{k} else m{k}\n" for k in range(60))
+    grounded = ground(f"var b in bool\nlet m0 = if b then 1 else none\n{lets}ask m60 = 1")
+    asked = grounded.puzzle.asks[0].value
+    assert [resolve(asked, Evaluator([b])) for b in (False, True)] == [False, True]
 
 
 def test_the_deadline_stops_grounding():
