@@ -194,6 +194,9 @@ def from_grounded(grounded: Grounded) -> Model:
 def new_search(model: Model, deadline: Deadline, branch: str, seed: int) -> Search:
     """A search for callers that drive it themselves, as the command line does."""
     if model._solvers is None:
+        if model._puzzle.entities is not None and "entities" in model._puzzle.shown:
+            message = "`entities` names the logic grid in a solution, so no unknown may have it"
+            raise PuzzleError(message, None, "rename that `var`")
         model._solvers = Solvers(model._puzzle)
     return Search(model._solvers, deadline, branch, seed)
 

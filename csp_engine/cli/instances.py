@@ -98,4 +98,4 @@ class _Instances:
         for warning in run.model.warnings:
             if warning not in self._warned:
                 self._warned.add(warning)
-                tell(warning)
+                tell(f"warning: {warning}")

@@ -142,3 +142,11 @@ def test_a_refused_declaration_leaves_no_trace():
         model.entities({"a": [1, 2], "b": ["x", "y"], "c": ["z"]})
     model.entities({"a": [1, 2], "b": ["x", "y"]})
     assert model.count() == 2
+
+
+def test_an_unknown_cannot_take_the_logic_grids_place_in_a_solution():
+    model = csp.Model()
+    model.entities({"a": [1], "b": ["x"]})
+    model.var("entities", [1])
+    with pytest.raises(csp.PuzzleError, match="rename"):
+        model.solve()

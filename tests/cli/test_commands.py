@@ -172,3 +172,9 @@ def test_list_describes_every_bundled_puzzle(csp):
 
 def test_version_names_the_build(csp):
     assert f"({BUILD})" in csp("--version").stdout
+
+
+def test_a_warning_is_given_once_for_all_lines(csp):
+    Path("p.csp").write_text("var x in 1..2\nrule 1 = 1")
+    run = csp("count", "p.csp", "--each", "-", text="{}\n{}")
+    assert (run.stdout, run.stderr.count("warning: p.csp:2:")) == ("line 1: 2\nline 2: 2\n", 1)
