@@ -1,0 +1,1 @@
+"""One file a constraint type: its meaning, its propagator and its reasons."""

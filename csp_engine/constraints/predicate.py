@@ -1,0 +1,121 @@
+"""Pruning with nothing but a constraint's meaning: as a table if small, else by trying values."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from csp_engine.constraints.base import Builder, Lit, Reader
+from csp_engine.constraints.table import Table
+from csp_engine.kernel.bits import bit, lowest, size
+from csp_engine.kernel.propagator import BOUNDS, FIXED, SLOW, Propagator
+from csp_engine.kernel.store import CONSTANT, Store
+from csp_engine.model.expressions import Call
+
+MAX_TABULATED_ROWS: Final = 10_000
+_EFFORT_OF_A_CALL: Final = 500
+_MAX_TRIMMED: Final = 64  # values tried at each end of a wide domain in one run
+
+
+def post_predicate(builder: Builder, call: Call, truth: bool, guard: Lit) -> None:
+    """Where the guard holds, the call must be true, or false."""
+    check = ForwardCheck(builder.store, call, [builder.reader(x) for x in call.args], truth)
+    if check.is_small(builder.store):
+        builder.add(check.tabulated(builder.store), guard)
+    else:
+        builder.add(check, guard)
+
+
+@final
+class ForwardCheck(Propagator):
+    """Waits until one variable is left open, and tries its values."""
+
+    def __init__(self, store: Store, call: Call, readers: list[Reader], truth: bool) -> None:
+        super().__init__(SLOW)
+        self.call = call
+        self.readers = readers
+        self.truth = truth
+        self.refutes = True
+        self.denominators = {int(reader.bottom.x) for reader in readers} - {CONSTANT}
+        self.xs = sorted({int(reader.x) for reader in readers} | self.denominators)
+        for x in self.xs:
+            self.watch(x, BOUNDS if store.is_wide(x) else FIXED)
+        self.effort *= _EFFORT_OF_A_CALL
+
+    def _allows(self, store: Store, x: int, value: int) -> bool:
+        values = [r.read(store, value if r.x == x else store.lo(r.x)) for r in self.readers]
+        return self.call.relation.holds(values, self.call.data) == self.truth
+
+    def propagate(self, store: Store) -> bool:
+        last = CONSTANT
+        for x in self.xs:
+            if not store.is_fixed(x):
+                if last != CONSTANT or x in self.denominators:
+                    return True
+                last = x
+        if store.is_wide(last):
+            return not self.is_active(store) or self._trim(store, last)
+        kept: i64 = 0
+        rest = store.state[last]
+        while rest:
+            if self._allows(store, last, store.base[last] + lowest(rest)):
+                kept |= rest & -rest
+            rest &= rest - 1
+        if not kept:
+            return self.refute(store, 0)
+        return not self.is_active(store) or store.narrow(last, kept, 0)
+
+    def _trim(self, store: Store, x: int) -> bool:
+        low, high = int(store.lo(x)), int(store.hi(x))
+        stop = min(high + 1, low + _MAX_TRIMMED)
+        while low < stop and not self._allows(store, x, low):
+            low += 1
+        stop = max(low, high - _MAX_TRIMMED)
+        while high > stop and not self._allows(store, x, high):
+            high -= 1
+        return store.raise_lo(x, low, 0) and store.lower_hi(x, high, 0)
+
+    def is_small(self, store: Store) -> bool:
+        rows = 1
+        for x in self.xs:
+            if store.is_wide(x) or rows > MAX_TABULATED_ROWS:
+                return False
+            rows *= int(size(store.state[x]))
+        return rows <= MAX_TABULATED_ROWS and not self.denominators
+
+    def tabulated(self, store: Store) -> Table:
+        places = [places_of(store.state[x]) for x in self.xs]
+        column_of = [self.xs.index(reader.x) for reader in self.readers]
+        options = [
+            [reader.read(store, store.base[reader.x] + place) for place in places[column]]
+            for reader, column in zip(self.readers, column_of, strict=True)
+        ]
+        rows = vec[i64]()
+        row = [0] * len(self.xs)
+        column = 0
+        while column >= 0:
+            values = [option[row[column_of[k]]] for k, option in enumerate(options)]
+            if self.call.relation.holds(values, self.call.data) == self.truth:
+                for entry in row:
+                    rows = append(rows, entry)
+            column = len(row) - 1
+            while column >= 0 and row[column] == len(places[column]) - 1:
+                row[column] = 0
+                column -= 1
+            row[column] += 1
+        return Table([value_literals(store, x) for x in self.xs], rows)
+
+
+def places_of(mask: i64) -> list[int]:
+    places: list[int] = []
+    while mask:
+        places.append(lowest(mask))
+        mask &= mask - 1
+    return places
+
+
+def value_literals(store: Store, x: int) -> list[Lit]:
+    """A literal for each value that a small variable has left."""
+    return [Lit(x, bit(place)) for place in places_of(store.state[x])]

@@ -1,0 +1,180 @@
+"""`table(xs, rows)`: the list is one of the rows."""
+
+from __future__ import annotations
+
+from typing import cast, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.constraints.arguments import constants, scalars
+from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit, cells_of, masks_of
+from csp_engine.kernel.bits import WIDTH, bit, size, zeros
+from csp_engine.kernel.propagator import ANY_CHANGE, STEADY, Propagator
+from csp_engine.kernel.reason import Reason
+from csp_engine.kernel.store import Store
+from csp_engine.model.comparisons import match
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Call
+from csp_engine.model.lists import entries
+from csp_engine.model.logic import all_of, any_of
+
+Rows = dict[tuple[object, ...], None]  # a set that keeps its order
+
+
+class TableType(ConstraintType):
+    def build(self, arguments: list[object]) -> object:
+        self.expect(arguments, "xs, rows")
+        operands = scalars(arguments[0])
+        rows: Rows = {}
+        for place, row in enumerate(entries(arguments[1]), 1):
+            values = constants(row)
+            if len(values) != len(operands):
+                raise PuzzleError(
+                    f"row {place} of this table has {len(values)} values, not {len(operands)}"
+                )
+            rows[tuple(values)] = None
+        return self.call(operands, rows)
+
+    def holds(self, values: list[object], data: object) -> bool:
+        return tuple(values) in cast(Rows, data)
+
+    def rewrite(self, call: Call) -> object:
+        rows = cast(Rows, call.data)
+        return any_of(
+            [all_of([match(x, row[k], True) for k, x in enumerate(call.args)]) for row in rows]
+        )
+
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        rows = list(cast(Rows, call.data))
+        columns: list[list[Lit]] = []
+        places: list[dict[object, int]] = []
+        for column, operand in enumerate(call.args):
+            values = list({row[column]: None for row in rows})
+            places.append({value: place for place, value in enumerate(values)})
+            columns.append([builder.equals(operand, value) for value in values])
+            builder.clause([guard.negated(), *columns[-1]])
+        flat = vec[i64]([places[k][value] for row in rows for k, value in enumerate(row)])
+        builder.add(Table(columns, flat), guard)
+        return True
+
+
+@final
+class Table(Propagator):
+    """Each column is some literals of which at most one is true; a row names one from each.
+
+    The rows that name a literal are a bit set, so the live rows are an AND of ORs.
+    """
+
+    def __init__(self, columns: list[list[Lit]], rows: vec[i64]) -> None:
+        super().__init__(STEADY)
+        literals = [literal for column in columns for literal in column]
+        self.cells = cells_of(literals)
+        self.masks = masks_of(literals)
+        starts = zeros(len(columns) + 1)
+        for column, members in enumerate(columns):
+            starts[column + 1] = starts[column] + len(members)
+        self.starts = starts
+        width: i64 = len(columns)
+        words = len(rows) // width // WIDTH + 1
+        self.words = words
+        self.live = zeros(words)
+        self.supports = zeros(len(literals) * words)
+        for at in range(len(rows)):
+            row = at // width
+            self.supports[(starts[at % width] + rows[at]) * words + row // WIDTH] |= bit(
+                row % WIDTH
+            )
+        self.refutes = True
+        self.idempotent = True
+        for members in columns:
+            for cell in {int(literal.cell): None for literal in members if literal is not FALSE}:
+                self.watch(cell, ANY_CHANGE)
+        self.effort += len(self.supports)
+
+    def _find_live(self, store: Store) -> bool:
+        cells, masks, supports, state = self.cells, self.masks, self.supports, store.state
+        words = self.words
+        some: i64 = 0
+        for word in range(words):
+            live: i64 = -1
+            for column in range(len(self.starts) - 1):
+                rows: i64 = 0
+                for at in range(self.starts[column], self.starts[column + 1]):
+                    if state[cells[at]] & masks[at]:
+                        rows |= supports[at * words + word]
+                live &= rows
+                if not live:
+                    break
+            self.live[word] = live
+            some |= live
+        return some != 0
+
+    def _meets_live(self, at: i64) -> bool:
+        for word in range(self.words):
+            if self.supports[at * self.words + word] & self.live[word]:
+                return True
+        return False
+
+    def propagate(self, store: Store) -> bool:
+        if not self._find_live(store):
+            return self.refute(store, -1)
+        if not self.is_active(store):
+            return True
+        cells, masks = self.cells, self.masks
+        for column in range(len(self.starts) - 1):
+            end = self.starts[column + 1]
+            doomed: i64 = 0
+            for at in range(self.starts[column], end):
+                if store.state[cells[at]] & masks[at] and not self._meets_live(at):
+                    doomed |= masks[at]
+                if doomed and (at + 1 == end or cells[at + 1] != cells[at]):
+                    if not store.narrow(cells[at], ~doomed, column):
+                        return False
+                    doomed = 0
+        return True
+
+    def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
+        for word in range(self.words):
+            self.live[word] = 0
+        for at in range(self.starts[note], self.starts[note + 1]):
+            if self.cells[at] == cell and self.masks[at] & needed:
+                for word in range(self.words):
+                    self.live[word] |= self.supports[at * self.words + word]
+        self._cite_what_killed_live(why)
+
+    def explain_refutation(self, why: Reason, note: i64) -> None:
+        for word in range(self.words):
+            self.live[word] = -1
+        self._cite_what_killed_live(why)
+
+    def _cite_what_killed_live(self, why: Reason) -> None:
+        for at in range(len(self.cells)):
+            if why.store.root[self.cells[at]] & self.masks[at] == 0:
+                self._strike(at)
+        for at in range(len(self.cells)):
+            if self._meets_live(at) and why.state(self.cells[at]) & self.masks[at] == 0:
+                why.lost(self.cells[at], self.masks[at])
+                self._strike(at)
+
+    def _strike(self, at: i64) -> None:
+        for word in range(self.words):
+            self.live[word] &= ~self.supports[at * self.words + word]
+
+    def _first_open(self, store: Store) -> i64:
+        for at in range(len(self.cells)):
+            values = store.state[self.cells[at]]
+            if values & self.masks[at] and values & ~self.masks[at]:
+                return at
+        return -1
+
+    def ways(self, store: Store) -> i64:
+        count: i64 = 0
+        if self._first_open(store) >= 0 and self._find_live(store):
+            for rows in self.live:
+                count += size(rows)
+        return count
+
+    def first_way(self, store: Store) -> tuple[i64, i64]:
+        at = self._first_open(store)
+        return self.cells[at], self.masks[at]

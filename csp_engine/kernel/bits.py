@@ -1,0 +1,63 @@
+"""Sets of small integers as bit masks."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+# Values in one mask. The bits above them flag events, and the sign bit marks a bound.
+WIDTH: Final = 60
+EVERY: Final = (1 << WIDTH) - 1
+
+
+def highest(mask: i64) -> i64:
+    """The place of the top bit, or -1."""
+    return i64(int(mask).bit_length()) - 1
+
+
+def lowest(mask: i64) -> i64:
+    return highest(mask & -mask)
+
+
+def size(mask: i64) -> i64:
+    mask -= (mask >> 1) & 0x0555555555555555
+    mask = (mask & 0x0333333333333333) + ((mask >> 2) & 0x0333333333333333)
+    mask = (mask + (mask >> 4)) & 0x0F0F0F0F0F0F0F0F
+    return (mask * 0x0101010101010101 >> 56) & 127
+
+
+def single(mask: i64) -> bool:
+    """Whether at most one bit is set."""
+    return mask & (mask - 1) == 0
+
+
+def bit(place: i64) -> i64:
+    """The mask of one place; empty if the place is out of range."""
+    one: i64 = 1
+    return one << place if 0 <= place < WIDTH else 0
+
+
+def below(place: i64) -> i64:
+    """The mask of all the places before this one."""
+    if place <= 0:
+        return 0
+    return bit(place) - 1 if place < WIDTH else EVERY
+
+
+def shifted(mask: i64, places: i64) -> i64:
+    """The mask moved up, or down if `places` is negative. What leaves the width is lost."""
+    if places >= 0:
+        return (mask & below(WIDTH - places)) << places if places < WIDTH else 0
+    return mask >> -places if places > -WIDTH else 0
+
+
+def zeros(length: i64) -> vec[i64]:
+    return vec[i64]([0] * length)
+
+
+def enlarged(words: vec[i64], length: i64) -> vec[i64]:
+    """A copy with room for at least `length` words, and at least twice as many as before."""
+    copy = zeros(max(length, 2 * len(words)))
+    for at in range(len(words)):
+        copy[at] = words[at]
+    return copy

@@ -1,0 +1,187 @@
+"""Choosing the next decision."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.kernel.activity import Activity
+from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
+from csp_engine.kernel.network import Network
+from csp_engine.kernel.store import BOUND_SHIFT, CELL, CONSTANT, ENTRY, at_most
+from csp_engine.kernel.variables import ELSEWHERE, Variables
+
+AUTO: Final = 0
+BY_DOMAIN: Final = 1
+BY_CLUE: Final = 2
+
+_NO_WISH: Final = -BOUND_SHIFT
+_MODULUS: Final = 2147483647
+
+
+@final
+class Brancher:
+    """Each way of choosing gives an open literal, or the cell `CONSTANT` if nothing is open."""
+
+    def __init__(self, network: Network, variables: Variables) -> None:
+        self.network = network
+        self.store = network.store
+        self.variables = variables
+        self.wish: vec[i64] = zeros(len(self.store.state))  # the value to try first
+        self.activity = Activity(0)
+        self.random: i64 = 0
+        self.settled: i64 = 0  # so many of the shown variables, and then the others, are fixed
+
+    def reset(self, seed: i64) -> None:
+        """With a seed other than 0, values are tried in a random order."""
+        self.random = seed % (_MODULUS - 1) + 1 if seed else 0
+        self.settled = 0
+        for x in range(len(self.wish)):
+            self.wish[x] = _NO_WISH
+        for wished, value in self.variables.wishes.items():
+            self.wish[wished] = value
+        if self.random:
+            for _ in range(3):
+                self._draw(1)
+
+    def by_domain(self) -> tuple[i64, i64]:
+        """The variable with the fewest values left, shown ones first."""
+        x = self._narrowest(self.variables.shown, 0)
+        if x == CONSTANT:
+            x = self._narrowest(self.variables.others, len(self.variables.shown))
+        return self._split(x)
+
+    def _narrowest(self, xs: vec[i64], earlier: i64) -> i64:
+        store = self.store
+        state = store.state
+        start = self.settled - earlier
+        while start < len(xs) and store.is_fixed(xs[start]):
+            start += 1
+        self.settled = earlier + start
+        best: i64 = CONSTANT
+        fewest: i64 = 0
+        for at in range(start, len(xs)):
+            x = xs[at]
+            mask = state[x]
+            if mask >= 0 and single(mask):
+                continue
+            count = size(mask) if mask >= 0 else self._wide_size(x)
+            if count > 1 and (count < fewest or best == CONSTANT):
+                if count == 2:
+                    self.network.fuel -= at - start
+                    return x
+                best, fewest = x, count
+        self.network.fuel -= max(0, len(xs) - start)
+        return best
+
+    def _wide_size(self, x: i64) -> i64:
+        count = self.store.hi(x) - self.store.lo(x) + 1
+        if count > 1 and x in self.variables.pages:
+            count = 0
+            for page in self.variables.pages[x]:
+                count += size(self.store.state[page] & ~ELSEWHERE)
+        return count
+
+    def by_clue(self) -> tuple[i64, i64]:
+        """A way to meet the constraint that has the fewest left."""
+        store, propagators = self.store, self.network.propagators
+        fewest, cell, payload = self.network.clauses.fewest_ways(store)
+        self.network.fuel -= self.network.clauses.first_learned
+        for index in range(len(propagators)):
+            propagator = propagators[index]
+            ways = propagator.ways(store) if propagator.is_active(store) else 0
+            self.network.fuel -= propagator.effort
+            if ways and (ways < fewest or not fewest):
+                fewest = ways
+                cell, payload = propagator.first_way(store)
+                if ways == 1:
+                    break
+        if fewest:
+            return cell, payload
+        return self.by_domain()
+
+    def start_scoring(self) -> None:
+        self.activity = Activity(len(self.store.state))
+        self.offer_all()
+
+    def offer_all(self) -> None:
+        for x in self.variables.shown:
+            self.activity.offer(x)
+        for x in self.variables.others:
+            self.activity.offer(x)
+
+    def by_activity(self) -> tuple[i64, i64]:
+        """The open variable that took most part in recent conflicts."""
+        activity = self.activity
+        while activity.length:
+            if not self.store.is_fixed(activity.heap[0]):
+                return self._split(activity.heap[0])
+            activity.drop_top()
+        return CONSTANT, 0
+
+    def remember_above(self, level: i64) -> None:
+        """Before those levels are undone: wish for their values again, and reopen them."""
+        store = self.store
+        for at in range(store.starts[level + 1], store.top, ENTRY):
+            x = store.trail[at + CELL]
+            state = store.state[x]
+            if state < 0:
+                x &= ~1
+            if state and store.is_fixed(x):
+                self.wish[x] = store.lo(x)
+            self.activity.offer(x)
+
+    def towards(self, x: i64, value: i64) -> tuple[i64, i64]:
+        """A decision on an open variable that keeps this value, which it must have."""
+        store = self.store
+        if not store.is_wide(x):
+            return x, bit(value - store.base[x])
+        if value < store.hi(x):
+            return x, at_most(value)
+        return x ^ 1, at_most(-value)
+
+    def _split(self, x: i64) -> tuple[i64, i64]:
+        store = self.store
+        if x == CONSTANT:
+            return CONSTANT, 0
+        if not store.is_wide(x):
+            return x, self._pick(x, store.state[x], self.wish[x])
+        if x in self.variables.pages:
+            return self._pick_from_pages(x)
+        low, high, wish = store.lo(x), store.hi(x), self.wish[x]
+        if low <= wish <= high:
+            return self.towards(x, wish)
+        middle = low + ((high - low) >> 1)
+        if wish > high or (wish == _NO_WISH and self.random != 0 and self._draw(2) == 1):
+            return x ^ 1, at_most(-middle - 1)
+        return x, at_most(middle)
+
+    def _pick(self, x: i64, mask: i64, wish: i64) -> i64:
+        """One value of the mask: the wish, else the nearest below it, else the lowest."""
+        if wish != _NO_WISH:
+            nearer = mask & below(wish - self.store.base[x] + 1)
+            if nearer:
+                return bit(highest(nearer))
+        elif self.random:
+            for _ in range(self._draw(size(mask))):
+                mask &= mask - 1
+        return mask & -mask
+
+    def _pick_from_pages(self, x: i64) -> tuple[i64, i64]:
+        """Starting from the middle leaves the most room on both sides."""
+        store = self.store
+        wish = self.wish[x]
+        if wish == _NO_WISH:
+            low, high = store.lo(x), store.hi(x)
+            wish = low + (self._draw(high - low + 1) if self.random else (high - low) >> 1)
+        chosen: i64 = CONSTANT
+        for page in self.variables.pages[x]:
+            left = store.state[page] & ~ELSEWHERE
+            if left and (chosen == CONSTANT or left & below(wish - store.base[page] + 1)):
+                chosen = page
+        return chosen, self._pick(chosen, store.state[chosen] & ~ELSEWHERE, wish)
+
+    def _draw(self, choices: i64) -> i64:
+        # Lehmer's generator, whose products fit in a word, so that both builds draw alike.
+        self.random = self.random * 48271 % _MODULUS
+        return self.random % choices

@@ -1,0 +1,108 @@
+"""Keeping learned clauses, and deciding when to restart and what to forget."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from csp_engine.kernel.activity import Activity
+from csp_engine.kernel.analysis import Analysis
+from csp_engine.kernel.clauses import END, FIRST, GLUE, USED
+from csp_engine.kernel.network import Network
+from csp_engine.kernel.store import ASSUMED, CAUSE, CLAUSE, ENTRY
+
+_RESTART_UNIT: Final = 64
+_FIRST_SWEEP: Final = 2000
+_SWEEP_GROWTH: Final = 100
+_KEPT_GLUE: Final = 2
+_GOOD_GLUE: Final = 5
+_MAX_WORDS: Final = 8_000_000  # of learned clauses: past this, glue saves none
+
+
+@final
+class Learner:
+    def __init__(self, network: Network, activity: Activity) -> None:
+        self.network = network
+        self.activity = activity
+        self.analysis = Analysis(network, activity)
+        self.units = vec[i64]()  # one-literal clauses that were learned above the root
+        self.restarts: i64 = 0
+        self.restart_at: i64 = _RESTART_UNIT
+        self.sweep_gap: i64 = _FIRST_SWEEP
+        self.swept_at: i64 = 0
+
+    def assert_clause(self) -> None:
+        """Keep the analysed clause, and make its first literal true after the backjump."""
+        analysis, store = self.analysis, self.network.store
+        literals = analysis.clause
+        self.activity.decay()
+        if analysis.clause_length == 2:
+            store.cause = ASSUMED
+            if store.level == 0:
+                store.impose(literals[0], literals[1], 0)
+                return
+            self.units = append(append(self.units, literals[0]), literals[1])
+        length = max(analysis.clause_length, 4)  # a unit is padded with a false literal
+        clause = self.network.clauses.learn(literals, length, analysis.glue, analysis.conflicts)
+        store.cause = CLAUSE
+        store.impose(literals[0], literals[1], clause)
+
+    def reassert_units(self) -> bool:
+        """Units hold everywhere, but are undone with the level that they were asserted on."""
+        store = self.network.store
+        store.cause = ASSUMED
+        for at in range(0, len(self.units), 2):
+            if not store.impose(self.units[at], self.units[at + 1], 0):
+                return False
+        return True
+
+    def wants_restart(self) -> bool:
+        return self.analysis.conflicts >= self.restart_at
+
+    def restarted(self) -> None:
+        """Call on the floor, where no reason will be needed again."""
+        self.restarts += 1
+        conflicts = self.analysis.conflicts
+        self.restart_at = conflicts + _RESTART_UNIT * _luby(self.restarts)
+        if conflicts >= self.swept_at + self.sweep_gap:
+            self._forget()
+            self.swept_at = conflicts
+            self.sweep_gap += _SWEEP_GROWTH
+
+    def _forget(self) -> None:
+        """Drop the clauses that have been idle for longer than their glue earns them."""
+        clauses, store = self.network.clauses, self.network.store
+        arena = clauses.arena
+        crowded = clauses.top - clauses.first_learned > _MAX_WORDS
+        clause = clauses.first_learned
+        while clause < clauses.top:
+            end, glue = arena[clause + END], arena[clause + GLUE]
+            idle = self.analysis.conflicts - arena[clause + USED]
+            earned = self.sweep_gap // 2
+            if not crowded and glue <= _GOOD_GLUE:
+                earned = idle if glue <= _KEPT_GLUE else 4 * self.sweep_gap
+            if idle > earned or self._is_met_at_root(clause):
+                arena[clause + GLUE] = -1
+            clause = end
+        clauses.sweep()
+        for entry in range(0, store.top, ENTRY):
+            if store.trail[entry + CAUSE] == CLAUSE:
+                store.trail[entry + CAUSE] = ASSUMED
+
+    def _is_met_at_root(self, clause: i64) -> bool:
+        arena, root = self.network.clauses.arena, self.network.store.root
+        for at in range(clause + FIRST, arena[clause + END], 2):
+            if arena[at + 1] > 0 and root[arena[at]] & ~arena[at + 1] == 0:
+                return True
+        return False
+
+
+def _luby(index: i64) -> i64:
+    """1, 1, 2, 1, 1, 2, 4, 1, ... from index 0."""
+    span: i64 = 1
+    while span <= index:
+        span = 2 * span + 1
+    while span - 1 != index:
+        span >>= 1
+        index %= span
+    return (span + 1) >> 1

@@ -1,0 +1,250 @@
+"""The one search loop: resumable, depth-first, and learning when failures pile up.
+
+Solutions are listed without blocking clauses. After one, the last open decision is flipped and its
+level becomes the *floor*: no backjump or restart goes under it, so nothing is found twice.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.kernel.bits import enlarged, zeros
+from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
+from csp_engine.kernel.learning import Learner
+from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
+from csp_engine.kernel.store import (
+    ASSUMED,
+    CONSTANT,
+    opposite,
+    opposite_cell,
+    value_in,
+)
+from csp_engine.kernel.variables import Variables
+
+# Why a search came back.
+SOLUTION: Final = 0
+IMPROVED: Final = 1
+PAUSED: Final = 2
+EXHAUSTED: Final = 3
+TOO_LARGE: Final = 4
+
+MAX_TRAIL_WORDS: Final = 40_000_000
+# Failures in a row, without a solution, before learning starts.
+PATIENCE: Final = 30
+# Each solution buys so many more: where solutions are common, learning only costs.
+_PATIENCE_PER_SOLUTION: Final = 200
+_MAX_PATIENCE: Final = 200_000
+
+_SEARCHING: Final = 0
+_AT_SOLUTION: Final = 1
+_RETRACING: Final = 2
+_FINISHED: Final = 3
+
+# The words kept for each level.
+_CELL: Final = 0
+_PAYLOAD: Final = 1
+_IS_OPEN: Final = 2  # its other branch is still to be tried
+_SETTLED: Final = 3
+_FRAME: Final = 4
+
+
+@final
+class Search:
+    def __init__(self, network: Network, variables: Variables) -> None:
+        self.network = network
+        self.store = network.store
+        self.variables = variables
+        self.brancher = Brancher(network, variables)
+        self.learner: Learner | None = None  # made on first need: easy puzzles never pay for it
+        self.is_learning = False
+        self.patience: i64 = PATIENCE
+        self.patience_per_solution: i64 = _PATIENCE_PER_SOLUTION
+        self.strategy: i64 = AUTO
+        self.frames: vec[i64] = zeros(16 * _FRAME)
+        self.floor: i64 = 0
+        self.phase: i64 = _FINISHED
+        self.retraced: vec[i64] = zeros(0)
+        self.retrace_at: i64 = 0
+        self.nodes: i64 = 0
+        self.failures: i64 = 0
+        self.solutions: i64 = 0
+        self.barren: i64 = 0  # failures since the last solution
+
+    def start(self, strategy: i64, seed: i64) -> None:
+        self.strategy = strategy
+        self.brancher.reset(seed)
+        self.learner = None
+        self.is_learning = False
+        self.floor = 0
+        self.nodes = 1
+        self.failures = 0
+        self.solutions = 0
+        self.barren = 0
+        self.phase = _SEARCHING
+        if not self.network.reset():
+            self.failures = 1
+            self.phase = _FINISHED
+
+    def advance(self) -> i64:
+        """Search on until a solution, the end, or the end of the network's fuel."""
+        if self.phase == _AT_SOLUTION:
+            self._leave_solution()
+        while self.phase != _FINISHED:
+            outcome = self.network.propagate()
+            if outcome == OUT_OF_FUEL:
+                return TOO_LARGE if self.store.top > MAX_TRAIL_WORDS else PAUSED
+            if outcome == FAILED:
+                self._recover()
+            elif self.phase == _RETRACING:
+                self._retrace()
+            elif not self._branch():
+                self.solutions += 1
+                self.phase = _AT_SOLUTION
+                return SOLUTION
+        return EXHAUSTED
+
+    def _branch(self) -> bool:
+        learner = self.learner
+        if self.is_learning and learner is not None and learner.wants_restart():
+            self._undo_to(self.floor)
+            learner.restarted()
+        if self.strategy == BY_CLUE:
+            cell, payload = self.brancher.by_clue()
+        elif self.is_learning and self.strategy == AUTO:
+            cell, payload = self.brancher.by_activity()
+        else:
+            cell, payload = self.brancher.by_domain()
+        if cell == CONSTANT:
+            return False
+        self.decide(cell, payload, True)
+        return True
+
+    def decide(self, cell: i64, payload: i64, is_open: bool) -> None:
+        """Open a level on which an open literal is true."""
+        store = self.store
+        store.open_level()
+        frame = store.level * _FRAME
+        if frame == len(self.frames):
+            self.frames = enlarged(self.frames, 0)
+        frames = self.frames
+        frames[frame + _CELL] = cell
+        frames[frame + _PAYLOAD] = payload
+        frames[frame + _IS_OPEN] = 1 if is_open else 0
+        frames[frame + _SETTLED] = self.brancher.settled
+        store.cause = ASSUMED
+        store.impose(cell, payload, 0)
+        self.nodes += 1
+        self.network.fuel -= 8
+
+    def _undo_to(self, level: i64) -> None:
+        if level < self.store.level:
+            if self.is_learning:
+                self.brancher.remember_above(level)
+            self.brancher.settled = self.frames[(level + 1) * _FRAME + _SETTLED]
+            self.network.undo_to(level)
+
+    def _recover(self) -> None:
+        self.failures += 1
+        self.barren += 1
+        learner = self.learner
+        if self.store.level <= self.floor:
+            self._flip(self.store.level)
+        elif self.is_learning and learner is not None:
+            self._learn(learner)
+        elif self.barren > self._allowance():
+            self._undo_to(self.floor)
+            self.start_learning()
+        else:
+            self._flip(self.store.level)
+
+    def _allowance(self) -> i64:
+        earned = max(0, self.solutions - 1) * self.patience_per_solution
+        return self.patience + min(earned, _MAX_PATIENCE)
+
+    def start_learning(self) -> None:
+        if self.learner is None:
+            self.brancher.start_scoring()
+            self.learner = Learner(self.network, self.brancher.activity)
+        else:
+            self.brancher.offer_all()
+        self.is_learning = True
+
+    def _learn(self, learner: Learner) -> None:
+        level = learner.analysis.begin()
+        if level <= self.floor:
+            self._flip(level)
+            return
+        learner.analysis.conclude()
+        self._undo_to(max(self.floor, learner.analysis.jump))
+        learner.assert_clause()
+
+    def _flip(self, level: i64) -> None:
+        """Nothing is left under this level: take the other branch of the last open decision."""
+        while True:
+            while level > 0 and not self.frames[level * _FRAME + _IS_OPEN]:
+                level -= 1
+            if level == 0:
+                self.phase = _FINISHED
+                return
+            cell = self.frames[level * _FRAME + _CELL]
+            payload = self.frames[level * _FRAME + _PAYLOAD]
+            self._undo_to(level - 1)
+            self.decide(opposite_cell(cell, payload), opposite(payload), False)
+            if level > self.floor:
+                return
+            self.floor = level
+            learner = self.learner
+            if learner is None or not self.is_learning or learner.reassert_units():
+                return
+
+    def _leave_solution(self) -> None:
+        self.phase = _SEARCHING
+        if self.barren < self._allowance() - self.patience:
+            self.is_learning = False
+        self.barren = 0
+        level = self._last_shown_level()
+        if level == self.store.level:
+            self.floor = level
+            self._flip(level)
+            return
+        # Only decisions on shown variables may be flipped, so reach this solution by those alone.
+        self.retraced = self.store.state[:]
+        self._undo_to(level)
+        self.retrace_at = min(self.brancher.settled, len(self.variables.shown))
+        self.phase = _RETRACING
+
+    def _last_shown_level(self) -> i64:
+        """The level before the first decision that solutions may differ in and still be one."""
+        if self.variables.has_hidden:
+            for level in range(self.floor + 1, self.store.level + 1):
+                if not self.variables.is_shown[self.frames[level * _FRAME + _CELL]]:
+                    return level - 1
+        return self.store.level
+
+    def _retrace(self) -> None:
+        store, shown = self.store, self.variables.shown
+        while self.retrace_at < len(shown) and store.is_fixed(shown[self.retrace_at]):
+            self.retrace_at += 1
+        if self.retrace_at < len(shown):
+            x = shown[self.retrace_at]
+            cell, payload = self.brancher.towards(x, value_in(self.retraced, store.base, x))
+            self.decide(cell, payload, True)
+        else:
+            self.phase = _SEARCHING
+            self.floor = store.level
+            self._flip(store.level)
+
+    def demand(self, x: i64, high: i64) -> bool:
+        """From a solution, go back to the root with x at most `high`; False if it cannot be."""
+        if not self.is_learning:
+            self.start_learning()
+        self._undo_to(0)
+        self.solutions = 0
+        self.store.cause = ASSUMED
+        self.phase = _SEARCHING if self.store.lower_hi(x, high, 0) else _FINISHED
+        return self.phase == _SEARCHING
+
+    def finish(self) -> None:
+        """The root has failed."""
+        self.phase = _FINISHED

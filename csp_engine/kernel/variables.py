@@ -1,0 +1,41 @@
+"""What the search needs to know about variables beyond their domains."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from csp_engine.kernel.bits import WIDTH, zeros
+
+# A page is a small variable that lets a wide one lose values: it has a bit for each of a run of
+# the wide one's values, from its base, and one more for "somewhere else".
+PAGE_SIZE: Final = WIDTH - 1
+ELSEWHERE: Final = 1 << PAGE_SIZE
+
+
+@final
+class Variables:
+    def __init__(self) -> None:
+        self.shown = vec[i64]()  # solutions that agree on these count once
+        self.others = vec[i64]()
+        # Without hidden variables the others are functions of the shown ones.
+        self.has_hidden = False
+        self.pages: dict[int, vec[i64]] = {}  # for wide variables that have all theirs, in order
+        self.wishes: dict[int, int] = {}  # values to try first
+        self.is_shown: vec[i64] = zeros(0)
+
+    def add(self, x: i64, shown: bool) -> None:
+        if shown:
+            self.shown = append(self.shown, x)
+        else:
+            self.others = append(self.others, x)
+
+    def seal(self, states: vec[i64]) -> None:
+        self.is_shown = zeros(len(states))
+        for x in self.shown:
+            self.is_shown[x] = 1
+            if states[x] < 0:
+                self.is_shown[x ^ 1] = 1
+                if x in self.pages:
+                    for page in self.pages[x]:
+                        self.is_shown[page] = 1

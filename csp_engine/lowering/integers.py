@@ -1,0 +1,154 @@
+"""Functions of integer terms. A function of one small variable is a table, not a new variable."""
+
+from __future__ import annotations
+
+from typing import final
+
+from csp_engine.constraints.base import FALSE, TRUE, Lit
+from csp_engine.constraints.division import Division
+from csp_engine.constraints.element import Element
+from csp_engine.constraints.extremum import Maximum
+from csp_engine.constraints.predicate import places_of
+from csp_engine.constraints.product import Product, Square
+from csp_engine.kernel.bits import bit, highest
+from csp_engine.kernel.store import CONSTANT
+from csp_engine.lowering.gates import check_magnitude
+from csp_engine.lowering.sums import Sums
+from csp_engine.lowering.terms import (
+    MANY,
+    ZERO,
+    Term,
+    combine,
+    of_literal,
+    of_table,
+    of_variable,
+    scaled,
+)
+
+
+@final
+class Integers:
+    def __init__(self, sums: Sums) -> None:
+        self.sums = sums
+        self.gates = sums.gates
+        self.store = sums.store
+
+    def _shared(self, terms: list[Term]) -> int:
+        """The one small variable that all these terms depend on, else `MANY`."""
+        shared = CONSTANT
+        for term in terms:
+            x = term.only_small(self.store)
+            if x != CONSTANT:
+                if x == MANY or shared not in (CONSTANT, x):
+                    return MANY
+                shared = x
+        return shared
+
+    def _fresh(self, low: int, high: int) -> tuple[int, Term]:
+        x = self.gates.new_variable(low, high)
+        return x, of_variable(self.store, x)
+
+    def product(self, a: Term, b: Term) -> Term:
+        if not a.parts or not b.parts:
+            return scaled(a, b.constant) if a.parts else scaled(b, a.constant)
+        store = self.store
+        x = self._shared([a, b])
+        if x != MANY:
+            rights = b.values(store, x)
+            return of_table(store, x, [v * rights[k] for k, v in enumerate(a.values(store, x))])
+        for flag, other in ((a, b), (b, a)):
+            if flag.low == 0 and flag.high == 1:
+                is_set = self.sums.literal(flag, 1, 1)
+                return self.choose([is_set, is_set.negated()], [other, ZERO])
+        if a is b:
+            return self._square(self.absolute(a))
+        left, right = self.sums.variable(a), self.sums.variable(b)
+        if left == right:
+            return self._square(self.absolute(a))
+        corners = [p * q for p in self._bounds(left) for q in self._bounds(right)]
+        z, result = self._fresh(min(corners), max(corners))
+        self.gates.add(Product(left, right, z), TRUE)
+        return result
+
+    def _bounds(self, x: int) -> list[int]:
+        return [self.store.lo(x), self.store.hi(x)]
+
+    def _square(self, term: Term) -> Term:
+        x = self.sums.variable(term)
+        self.sums.require(of_variable(self.store, x), 0, term.high, [])
+        low, high = self._bounds(x)
+        z, result = self._fresh(max(low, 0) ** 2, high**2)
+        if low >= 0:
+            self.gates.add(Square(x, z), TRUE)
+        return result
+
+    def divide(self, a: Term, b: Term) -> tuple[Term, Term]:
+        """The floor and the remainder of a / b, where b is positive."""
+        store = self.store
+        x = self._shared([a, b])
+        if x != MANY:
+            bottoms = b.values(store, x)
+            pairs = [divmod(top, max(1, bottoms[k])) for k, top in enumerate(a.values(store, x))]
+            floors, remainders = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+            return of_table(store, x, floors), of_table(store, x, remainders)
+        top, bottom = self.sums.variable(a), self.sums.variable(b)
+        self.sums.require(of_variable(store, bottom), 1, b.high, [])
+        corners = [p // max(1, q) for p in self._bounds(top) for q in self._bounds(bottom)]
+        largest = max(1, int(store.hi(bottom)))
+        check_magnitude((max(-min(corners), max(corners)) + 1) * largest)
+        q, quotient = self._fresh(min(corners), max(corners))
+        r, remainder = self._fresh(0, largest - 1)
+        if store.lo(bottom) > 0:
+            self.gates.add(Division(top, bottom, q, r), TRUE)
+        return quotient, remainder
+
+    def absolute(self, term: Term) -> Term:
+        if term.low >= 0 or term.high <= 0:
+            return term if term.low >= 0 else scaled(term, -1)
+        x = term.only_small(self.store)
+        if x != MANY:
+            return of_table(self.store, x, [abs(value) for value in term.values(self.store, x)])
+        view = self.sums.view(term)
+        z, result = self._fresh(0, max(-term.low, term.high))
+        self.gates.add(Maximum([view, view], [1, -1], z, 1), TRUE)
+        return result
+
+    def extremum(self, terms: list[Term], sign: int) -> Term:
+        """The greatest, or with sign -1 the least."""
+        x = self._shared(terms)
+        if x != MANY:
+            columns = [term.values(self.store, x) for term in terms]
+            places = range(len(columns[0]))
+            table = [sign * max([sign * column[at] for column in columns]) for at in places]
+            return of_table(self.store, x, table)
+        low = sign * max([sign * term.low for term in terms])
+        high = sign * max([sign * term.high for term in terms])
+        z, result = self._fresh(low, high)
+        views = [self.sums.view(term) for term in terms]
+        self.gates.add(Maximum(views, [sign] * len(views), z, sign), TRUE)
+        return result
+
+    def choose(self, picks: list[Lit], entries: list[Term]) -> Term:
+        """The entry whose pick is true. Exactly one pick must be."""
+        if TRUE in picks:
+            return entries[picks.index(TRUE)]
+        entries = [entry for at, entry in enumerate(entries) if picks[at] is not FALSE]
+        picks = [pick for pick in picks if pick is not FALSE]
+        if len(picks) <= 1:
+            return entries[0] if picks else ZERO
+        x = self._shared(entries + [of_literal(pick) for pick in picks])
+        if x != MANY:
+            table = [0] * (int(highest(self.store.state[x])) + 1)
+            for at, pick in enumerate(picks):
+                values = entries[at].values(self.store, x)
+                for place in places_of(self.store.state[x]):
+                    if pick.mask & bit(place):
+                        table[place] = values[place]
+            return of_table(self.store, x, table)
+        if len(picks) == 2 and not entries[0].parts and not entries[1].parts:
+            otherwise = entries[1].constant
+            return combine([of_literal(picks[0])], [entries[0].constant - otherwise], otherwise)
+        views = [self.sums.view(entry) for entry in entries]
+        _, result = self._fresh(min([e.low for e in entries]), max([e.high for e in entries]))
+        self.gates.add(Element(picks, views, self.sums.view(result)), TRUE)
+        return result

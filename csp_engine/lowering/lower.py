@@ -1,0 +1,62 @@
+"""A whole puzzle as a kernel network."""
+
+from __future__ import annotations
+
+from typing import final
+
+from csp_engine.kernel.store import CONSTANT
+from csp_engine.lowering.conditions import Conditions
+from csp_engine.lowering.gates import Gates
+from csp_engine.lowering.objective import lower_objective
+from csp_engine.lowering.sums import Sums
+from csp_engine.lowering.unknowns import Unknowns
+from csp_engine.model import expressions as ops
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Expr, Unknown
+from csp_engine.model.puzzle import Constraint, Puzzle
+
+
+@final
+class Lowered:
+    def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
+        gates = Gates(deadline)
+        certain = [constraint.condition for constraint in puzzle.constraints]
+        unknowns = Unknowns(puzzle, Sums(gates), certain)
+        conditions = Conditions(unknowns)
+        # Conditions on one unknown go first: what they rule out then costs the others nothing.
+        later: list[Constraint] = []
+        for constraint in puzzle.constraints:
+            if _is_unary(constraint.condition):
+                _enforce(conditions, constraint)
+            else:
+                later.append(constraint)
+        conditions.numbers.refresh()
+        for constraint in later:
+            _enforce(conditions, constraint)
+        self.objective = CONSTANT  # the variable to minimise
+        if puzzle.objective is not None:
+            self.objective = lower_objective(conditions.numbers, puzzle.objective)
+        self.network = gates.network
+        self.variables = gates.variables
+        self.decoder = unknowns.decoder
+        self.network.seal()
+        self.variables.seal(self.network.initial)
+
+
+def _enforce(conditions: Conditions, constraint: Constraint) -> None:
+    try:
+        conditions.enforce(constraint.condition, True, [])
+    except PuzzleError as error:
+        error.span = error.span or constraint.span
+        raise
+
+
+def _is_unary(condition: object) -> bool:
+    if not isinstance(condition, Expr) or condition.op == ops.UNKNOWN:
+        return True
+    if condition.op == ops.NOT:
+        return _is_unary(condition.args[0])
+    if condition.depth > 2 or not ops.EQUAL <= condition.op <= ops.NOT_MEMBER:
+        return False
+    return isinstance(condition.args[0], Unknown) != isinstance(condition.args[1], Unknown)

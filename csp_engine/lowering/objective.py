@@ -1,0 +1,41 @@
+"""The objective as one variable to minimise."""
+
+from __future__ import annotations
+
+from csp_engine.kernel.bits import lowest
+from csp_engine.lowering.numbers import Numbers
+from csp_engine.lowering.terms import Term, combine, scaled
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.puzzle import Objective
+
+
+def lower_objective(numbers: Numbers, objective: Objective) -> int:
+    try:
+        cost = _cost(numbers, objective)
+        _wish_for_low(numbers, cost)
+        return numbers.sums.view(combine([cost], [1], -cost.constant)).x
+    except PuzzleError as error:
+        error.span = error.span or objective.span
+        raise
+
+
+def _cost(numbers: Numbers, objective: Objective) -> Term:
+    """An integer that orders and ties the solutions just as the objective does."""
+    ratio = numbers.ratio(objective.value)
+    numbers.gates.clause([ratio.defined])
+    top = scaled(ratio.top, -1 if objective.maximize else 1)
+    if not ratio.bottom.parts:
+        return top
+    # Two different fractions with denominators up to d are at least 1 / d**2 apart.
+    return numbers.ratios.integers.divide(scaled(top, ratio.bottom.high**2), ratio.bottom)[0]
+
+
+def _wish_for_low(numbers: Numbers, cost: Term) -> None:
+    store, wishes = numbers.gates.store, numbers.gates.variables.wishes
+    for part in cost.parts:
+        if part.is_plain():
+            wishes[part.x] = store.lo(part.x) if part.weight > 0 else store.hi(part.x)
+        elif part.mask:
+            cheap = store.state[part.x] & (part.mask if part.weight < 0 else ~part.mask)
+            if cheap:
+                wishes[part.x] = store.base[part.x] + lowest(cheap)

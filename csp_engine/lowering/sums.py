@@ -1,0 +1,290 @@
+"""Conditions on a term, each given the cheapest propagator that fits its shape."""
+
+from __future__ import annotations
+
+from math import gcd
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.constraints.base import FALSE, TRUE, Lit, View
+from csp_engine.constraints.binary import Binary
+from csp_engine.constraints.count import Count
+from csp_engine.constraints.element import Element
+from csp_engine.constraints.equality import Equal, NotEqual
+from csp_engine.constraints.linear import AtMost, SumDiffers
+from csp_engine.constraints.predicate import places_of, value_literals
+from csp_engine.kernel.bits import WIDTH, below, bit, zeros
+from csp_engine.kernel.store import CONSTANT
+from csp_engine.lowering.gates import Gates, check_magnitude
+from csp_engine.lowering.terms import MANY, Part, Term, combine, minus, of_variable
+from csp_engine.lowering.wide import WideLiterals
+
+_MAX_PAIRWISE: Final = 4  # "at most one" of up to so many literals is written as clauses
+
+
+@final
+class Sums:
+    """A condition is `low <= term <= high`. It need not hold where a literal in `unless` does."""
+
+    def __init__(self, gates: Gates) -> None:
+        self.gates = gates
+        self.store = gates.store
+        self.wide = WideLiterals(gates)
+        self.reified: dict[object, Lit] = {}
+        self.stand_ins: dict[tuple[int, int, int], tuple[Part, int]] = {}
+
+    def literal(self, term: Term, low: int, high: int) -> Lit:
+        low, high = max(low, term.low), min(high, term.high)
+        if low > high or (low == term.low and high == term.high):
+            return FALSE if low > high else TRUE
+        x = term.only_variable()
+        if x != MANY:
+            if self.store.is_wide(x):
+                low, high = _solve(term, low, high)
+                return self.wide.between(x, low, high) if low <= high else FALSE
+            return self.gates.literal(x, self._mask(term, x, low, high))
+        key = _key(term, low, high)
+        result = self.reified.get(key)
+        if result is None:
+            result = self.gates.new_literal()
+            if key is not None:
+                self.reified[key] = result
+            self.require(term, low, high, [result.negated()])
+            self.forbid(term, low, high, [result])
+        return result
+
+    def _mask(self, term: Term, x: int, low: int, high: int) -> i64:
+        if len(term.parts) == 1 and term.parts[0].is_plain():
+            low, high = _solve(term, low, high)
+            base = int(self.store.base[x])
+            return below(_clipped(high - base + 1)) & ~below(_clipped(low - base))
+        mask: i64 = 0
+        for place, value in enumerate(term.values(self.store, x)):
+            if low <= value <= high:
+                mask |= bit(place)
+        return mask
+
+    def among(self, term: Term, values: set[int]) -> Lit:
+        x = term.only_small(self.store)
+        if x == MANY:
+            view = self.view(term)
+            if not self.store.is_wide(view.x):
+                return self.among(of_variable(self.store, view.x, view.offset), values)
+            return self.wide.among(view.x, [value - int(view.offset) for value in sorted(values)])
+        mask: i64 = 0
+        for place, value in enumerate(term.values(self.store, x)):
+            if value in values:
+                mask |= bit(place)
+        return self.gates.literal(x, mask)
+
+    def require_among(self, term: Term, values: set[int], unless: list[Lit]) -> None:
+        if term.only_small(self.store) == MANY:
+            view = self.view(term)
+            if self.store.is_wide(view.x):
+                self.wide.require_among(view.x, [v - int(view.offset) for v in values], unless)
+                return
+            term = of_variable(self.store, view.x, view.offset)
+        self.gates.clause([*unless, self.among(term, values)])
+
+    def require(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
+        low, high = max(low, term.low), min(high, term.high)
+        x = term.only_variable()
+        if low > high:
+            self.gates.clause(unless)
+        elif low == term.low and high == term.high:
+            return
+        elif x != MANY and self.store.is_wide(x):
+            low, high = _solve(term, low, high)
+            self.wide.require_between(x, low, high, unless)
+        elif x != MANY:
+            self.gates.clause([*unless, self.literal(term, low, high)])
+        elif not self._count(term, low, high, unless) and not self._pair(
+            term, low, high, True, unless
+        ):
+            self._linear(term, low, high, self.gates.guard(unless))
+
+    def forbid(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
+        """The opposite of `require`."""
+        if low <= term.low:
+            self.require(term, high + 1, term.high, unless)
+        elif high >= term.high:
+            self.require(term, term.low, low - 1, unless)
+        elif low > high or term.only_variable() != MANY:
+            self.gates.clause([*unless, self.literal(term, low, high).negated()])
+        elif self._pair(term, low, high, False, unless):
+            return
+        elif low == high:
+            xs, weights, offset = self.flatten(term)
+            differs = SumDiffers(self.store, xs, weights, low - offset)
+            self.gates.add(differs, self.gates.guard(unless))
+        else:
+            under = self.literal(term, term.low, low - 1)
+            self.require(term, high + 1, term.high, [*unless, under])
+
+    def _pair(self, term: Term, low: int, high: int, truth: bool, unless: list[Lit]) -> bool:
+        """Post a condition on just two small variables value by value, if that prunes more."""
+        store, parts = self.store, term.parts
+        x, y = parts[0].x, parts[-1].x
+        for part in parts:
+            if x == y:
+                y = part.x
+            if part.x != x and part.x != y:
+                return False
+        if store.is_wide(x) or store.is_wide(y):
+            return False
+        if len(parts) == 2 and parts[0].is_plain() and parts[1].is_plain():
+            if low != high:
+                return False
+            weight = parts[0].weight
+            if weight == -parts[1].weight and (low - term.constant) % weight == 0:
+                shift = (low - term.constant) // weight + int(store.base[y] - store.base[x])
+                shift = max(-WIDTH, min(shift, WIDTH))
+                guard = self.gates.guard(unless)
+                self.gates.add(Equal(x, y, shift) if truth else NotEqual(x, y, shift), guard)
+                return True
+        lefts, rights = term.values(store, x), term.values(store, y)
+        partners = zeros(len(lefts))
+        for place, left in enumerate(lefts):
+            for other, right in enumerate(rights):
+                if (low <= left + right - term.constant <= high) == truth:
+                    partners[place] |= bit(other)
+        self.gates.add(Binary(x, y, partners), self.gates.guard(unless))
+        return True
+
+    def _count(self, term: Term, low: int, high: int, unless: list[Lit]) -> bool:
+        """Post a sum of equally weighted literals as a count."""
+        step = abs(term.parts[0].weight)
+        literals: list[Lit] = []
+        offset = term.constant
+        for part in term.parts:
+            if not part.mask or abs(part.weight) != step:
+                return False
+            literal = self.gates.literal(part.x, part.mask if part.weight > 0 else ~part.mask)
+            offset += min(part.weight, 0) + (step if literal is TRUE else 0)
+            if literal.cell != CONSTANT:
+                literals.append(literal)
+        low, high = max(0, -((offset - low) // step)), min(len(literals), (high - offset) // step)
+        if low > high:
+            self.gates.clause(unless)
+        elif low == len(literals) or high == 0:
+            for literal in literals:
+                self.gates.clause([*unless, literal if low else literal.negated()])
+        elif low <= 1 and high >= len(literals) - 1:
+            if low:
+                self.gates.clause(unless + literals)
+            if high < len(literals):
+                self.gates.clause(unless + [literal.negated() for literal in literals])
+        elif low == 0 and high == 1 and len(literals) <= _MAX_PAIRWISE:
+            for at, literal in enumerate(literals):
+                for earlier in literals[:at]:
+                    self.gates.clause([*unless, literal.negated(), earlier.negated()])
+        else:
+            self.gates.add(Count(literals, low, high), self.gates.guard(unless))
+        return True
+
+    def _linear(self, term: Term, low: int, high: int, guard: Lit) -> None:
+        xs, weights, offset = self.flatten(term)
+        divisor = 0
+        for weight in weights:
+            divisor = divisor if divisor == 1 else gcd(divisor, weight)
+        divisor = divisor or 1
+        most, least = (high - offset) // divisor, -((offset - low) // divisor)
+        if least > most:
+            self.gates.clause([guard.negated()])
+            return
+        if high < term.high:
+            self.gates.add(AtMost(xs, vec[i64]([w // divisor for w in weights]), most), guard)
+        if low > term.low:
+            self.gates.add(AtMost(xs, vec[i64]([-w // divisor for w in weights]), -least), guard)
+
+    def flatten(self, term: Term) -> tuple[vec[i64], vec[i64], int]:
+        """Distinct variables, their weights and a constant, that add up to the term."""
+        store = self.store
+        if not all(part.is_plain() for part in term.parts):
+            term = combine(
+                [self._plain(part) for part in term.parts],
+                [part.weight for part in term.parts],
+                term.constant,
+            )
+        reach = 0
+        for part in term.parts:
+            reach += abs(part.weight) * max(1, max(-int(store.lo(part.x)), int(store.hi(part.x))))
+        check_magnitude(reach)
+        xs = vec[i64]([part.x for part in term.parts])
+        return xs, vec[i64]([part.weight for part in term.parts]), term.constant
+
+    def _plain(self, part: Part) -> Term:
+        """A part without its weight, as a variable and a constant."""
+        store, x = self.store, part.x
+        if part.is_plain():
+            return of_variable(store, x)
+        if part.mask and store.state[x] == 3 and (part.mask & 3) in (1, 2):
+            rising = of_variable(store, x, -int(store.base[x]))
+            return rising if part.mask & 2 else combine([rising], [-1], 1)
+        key = (x, int(part.mask), id(part.table))
+        if key not in self.stand_ins:
+            # Keeping the part keeps its table, and so the key, from being reused.
+            self.stand_ins[key] = (part, self._stand_in(part))
+        return of_variable(store, self.stand_ins[key][1])
+
+    def _stand_in(self, part: Part) -> int:
+        gates, table = self.gates, part.table
+        if table is None:
+            flag = gates.new_literal()
+            gates.clause([flag, Lit(part.x, part.mask).negated()])
+            gates.clause([flag.negated(), Lit(part.x, part.mask)])
+            return flag.cell
+        values = [table[place] for place in places_of(self.store.state[part.x])]
+        result = gates.new_variable(min(values), max(values))
+        entries = [View(CONSTANT, value) for value in values]
+        gates.add(Element(value_literals(self.store, part.x), entries, View(result, 0)), TRUE)
+        return result
+
+    def view(self, term: Term) -> View:
+        parts = term.parts
+        if not parts or (len(parts) == 1 and parts[0].weight == 1):
+            if parts and not parts[0].is_plain():
+                return self.view(combine([self._plain(parts[0])], [1], term.constant))
+            check_magnitude(abs(term.constant) + max(-term.low, term.high))
+            return View(parts[0].x if parts else CONSTANT, term.constant)
+        x = self.gates.new_variable(term.low, term.high)
+        self.require(minus(term, of_variable(self.store, x)), 0, 0, [])
+        return View(x, 0)
+
+    def variable(self, term: Term) -> int:
+        """A variable that equals the term, with no offset."""
+        view = self.view(term)
+        if view.offset == 0:
+            return view.x
+        x = self.gates.new_variable(term.low, term.high)
+        viewed = of_variable(self.store, view.x, view.offset)
+        self.require(minus(viewed, of_variable(self.store, x)), 0, 0, [])
+        return x
+
+
+def _solve(term: Term, low: int, high: int) -> tuple[int, int]:
+    """The bounds on the variable of a term of one plain part."""
+    weight = term.parts[0].weight
+    low, high = low - term.constant, high - term.constant
+    if weight < 0:
+        weight, low, high = -weight, -high, -low
+    return -(-low // weight), high // weight
+
+
+def _clipped(place: int) -> int:
+    return max(0, min(place, WIDTH))
+
+
+def _key(term: Term, low: int, high: int) -> object:
+    """What tells a comparison of two variables from others; None for longer sums."""
+    if len(term.parts) != 2 or not (term.parts[0].is_plain() and term.parts[1].is_plain()):
+        return None
+    one, other = term.parts[0], term.parts[1]
+    low, high = low - term.constant, high - term.constant
+    if one.x > other.x:
+        one, other = other, one
+    if one.weight < 0:
+        return (one.x, other.x, -one.weight, -other.weight, -high, -low)
+    return (one.x, other.x, one.weight, other.weight, low, high)
