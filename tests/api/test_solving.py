@@ -1,6 +1,6 @@
 """Loading a model, and searching it again and again."""
 
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 
 import pytest
 
@@ -82,13 +82,13 @@ def test_a_limit_is_never_an_answer():
 
 def test_an_optimisation_cut_short_gives_the_best_so_far():
     model = csp.Model()
-    marks = model.array("mark", range(400), range(14))
-    model.rule(csp.fn.all(marks[i] < marks[i + 1] for i in range(13)))
-    model.rule(csp.distinct(b - a for a, b in csp.fn.pairs(marks)))
-    model.minimize(marks[13])
-    result = model.solve(timeout=1.5)
+    holes = model.array("hole", range(15), range(30))
+    # Any placing is a solution, but pigeonhole bounds are out of a search's reach.
+    model.minimize(sum(a == b for a, b in combinations(holes, 2)))
+    result = model.solve(timeout=1)
     assert (result.status, result.complete, len(result.solutions)) == ("solved", False, 1)
-    assert result.solutions[0].objective == result.solutions[0]["mark"][-1]
+    (best,) = result.solutions
+    assert best.objective == sum(a == b for a, b in combinations(best["hole"], 2))
 
 
 def test_bad_input_has_a_position():
