@@ -10,14 +10,13 @@ from setuptools import find_packages, setup
 from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
-COMPILED = [
-    "kernel/**/*.py",
-    "constraints/**/*.py",
-    "lowering/**/*.py",
-    "model/**/*.py",
-    "language/**/*.py",
-    "api/search.py",
-]
+# Each group becomes one library, so calls within it are inlined. The groups compile side by side.
+GROUPS = {
+    "language": ["language/**/*.py"],
+    "kernel": ["kernel/*.py", "constraints/*.py"],
+    "model": ["model/**/*.py"],
+    "lowering": ["lowering/*.py", "api/search.py"],
+}
 INTERPRETED = [
     "**/__init__.py",
     "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
@@ -28,9 +27,10 @@ INTERPRETED = [
 TABLES = "csp_engine/language/reading/tables.py"
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 
-# Each is used if the compiler takes it. The modules become one C file, so that calls between them
-# are inlined; link-time optimisation then spreads that file's code generation over the cores.
-WANTED_FLAGS = ["-fno-semantic-interposition", "-flto=auto", "-Wno-error"]
+WANTED_FLAGS = [
+    "-fno-semantic-interposition",
+    "-Wno-error",
+]  # each is used if the compiler takes it
 
 
 class BuildWithTables(build_py):
@@ -96,18 +96,22 @@ def extensions(scratch):
     from mypyc.build import mypycify
 
     options = ["--config-file=", "--follow-imports=silent", f"--cache-dir={scratch / 'mypy'}"]
+    groups = [
+        (sorted(matching(patterns) - matching(INTERPRETED)), f"csp_engine.native_{name}")
+        for name, patterns in GROUPS.items()
+    ]
     modules = mypycify(
-        options + sorted(matching(COMPILED) - matching(INTERPRETED)),
-        opt_level="3",
+        options + [path for paths, _ in groups for path in paths],
+        opt_level="2",
         debug_level="0",
-        group_name="csp_engine.native",
+        separate=groups,
         target_dir=str(scratch / "c"),
     )
     flags = [flag for flag in WANTED_FLAGS if can_compile(scratch, [flag])]
-    library = modules[0]  # the rest are stubs that load it
-    library.extra_compile_args = [*library.extra_compile_args, *flags]
-    library.extra_link_args = [*library.extra_link_args, *flags]
-    return modules
+    for module in modules:
+        module.extra_compile_args = [*module.extra_compile_args, *flags]
+    # The libraries go first, as they take longest; the rest are stubs that load them.
+    return sorted(modules, key=lambda module: "native_" not in module.name)
 
 
 # Building outside the checkout keeps an earlier build's files out of the wheel.

@@ -10,13 +10,13 @@ from csp_engine.api.results import LimitError, Result, Solution
 from csp_engine.api.search import Search, Solvers
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
-from csp_engine.language.grounding.statements import _hidden_unknown
 from csp_engine.language.loading import Grounded
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import declarations, kinds, lists
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objective, Puzzle
+from csp_engine.model.values import hidden_unknown
 
 _NEVER: Final = Deadline()
 
@@ -114,7 +114,7 @@ class Model:
     def ask(self, value: object, label: str | None = None) -> None:
         """Report a value with each solution."""
         asked = self._value(value)
-        hidden = _hidden_unknown(asked) if self._has_hidden or self._grounded else None
+        hidden = hidden_unknown(asked) if self._has_hidden or self._grounded else None
         if hidden is not None:
             raise PuzzleError(f"`ask` may not read the hidden unknown `{hidden.name}`")
         asks = self._changing().asks

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.base import View
@@ -24,9 +24,9 @@ class Maximum(Propagator):
     def __init__(self, operands: list[View], signs: list[int], result: i64, sign: i64) -> None:
         super().__init__(QUICK if len(operands) <= 3 else STEADY)
         # The result is kept as a last operand.
-        self.xs = vec[i64]([view.x for view in [*operands, View(result, 0)]])
-        self.offsets = vec[i64]([view.offset for view in [*operands, View(result, 0)]])
-        self.signs = vec[i64]([*signs, int(sign)])
+        self.xs = append(vec[i64]([view.x for view in operands]), result)
+        self.offsets = append(vec[i64]([view.offset for view in operands]), 0)
+        self.signs = append(vec[i64](signs), sign)
         for x in self.xs:
             self.watch(x, BOUNDS)
 

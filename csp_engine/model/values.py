@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, TypeGuard
 
-from csp_engine.model.expressions import Expr
+from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.limits import MAX_NESTING, check_length, past_limit
 
 _RANGE: Final[type] = range
@@ -150,3 +150,19 @@ def _key_of(value: object) -> object:
         return tuple(value)
     inside = parts(value)
     return plain(value) if inside is None else tuple([_key_of(part) for part in inside])
+
+
+def hidden_unknown(value: object) -> Unknown | None:
+    """Some hidden unknown that a value depends on."""
+    waiting = [value]
+    seen: set[Expr] = set()
+    while waiting:
+        current = plain(waiting.pop())
+        if isinstance(current, Unknown) and current.hidden:
+            return current
+        if not isinstance(current, Expr):
+            waiting.extend(parts(current) or [])
+        elif current not in seen:
+            seen.add(current)
+            waiting.extend(current.args)
+    return None

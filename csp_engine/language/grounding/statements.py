@@ -17,13 +17,13 @@ from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
 from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError, describe
-from csp_engine.model.expressions import Expr, Relation, Unknown
+from csp_engine.model.expressions import Expr, Relation
 from csp_engine.model.kinds import number
 from csp_engine.model.limits import STEPS_PER_CONSTRAINT
 from csp_engine.model.logic import all_of, implies, negate
 from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objective, Puzzle
 from csp_engine.model.source import Span
-from csp_engine.model.values import check_size, has_unknown, parts, plain
+from csp_engine.model.values import check_size, has_unknown, hidden_unknown
 
 _STATE_KEYWORDS: Final = {
     syntax.STATE: "state",
@@ -162,7 +162,7 @@ class Grounder:
     def _ask(self, statement: Labelled, scope: Scope) -> None:
         value = self.reader.value(statement.value, scope)
         check_size([value])
-        hidden = _hidden_unknown(value) if self.declarer.has_hidden else None
+        hidden = hidden_unknown(value) if self.declarer.has_hidden else None
         if hidden is not None:
             message = f"`ask` may not read the hidden unknown `{hidden.name}`"
             raise PuzzleError(message, statement.value.span, "declare it without `hidden`")
@@ -196,18 +196,3 @@ class Grounder:
 
 def _both(a: object, b: object) -> object:
     return b if a is True else all_of([a, b])
-
-
-def _hidden_unknown(value: object) -> Unknown | None:
-    waiting = [value]
-    seen: set[Expr] = set()
-    while waiting:
-        current = plain(waiting.pop())
-        if isinstance(current, Unknown) and current.hidden:
-            return current
-        if not isinstance(current, Expr):
-            waiting.extend(parts(current) or [])
-        elif current not in seen:
-            seen.add(current)
-            waiting.extend(current.args)
-    return None

@@ -1,0 +1,1 @@
+"""Checks of the engine, and of your own constraints, against brute force."""

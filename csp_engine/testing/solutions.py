@@ -1,0 +1,82 @@
+"""Whole solution sets, by brute force and by every kind of search."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from typing import Any
+
+from csp_engine.kernel.search import EXHAUSTED, SOLUTION
+from csp_engine.lowering.solver import Solver
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.evaluator import UNDEFINED, Evaluator
+from csp_engine.model.puzzle import Puzzle
+
+Values = tuple[object, ...]
+
+_NEVER = 10**12
+# How to branch, a seed, and the failures before learning starts and earned by each solution.
+SEARCHES = [
+    ("domain", 0, _NEVER, 0),
+    ("clue", 0, _NEVER, 0),
+    ("auto", 0, 0, 0),
+    ("auto", 7, 1, 2),
+    ("clue", 3, 0, 1),
+]
+_SLICE = 50  # so small that every search is paused and resumed many times
+
+
+def by_brute_force(puzzle: Puzzle) -> set[Values]:
+    """The shown unknowns' values in each solution (each optimal one, if there is an objective)."""
+    objective = puzzle.objective
+    costs: dict[Any, set[Values]] = {}
+    for assignment in itertools.product(*[unknown.domain for unknown in puzzle.unknowns]):
+        evaluator = Evaluator(assignment)
+        if all(evaluator.value(constraint.condition) for constraint in puzzle.constraints):
+            cost = evaluator.value(objective.value) if objective else 0
+            if cost is not UNDEFINED:
+                costs.setdefault(cost, set()).add(_shown(puzzle, list(assignment)))
+    if not costs:
+        return set()
+    return costs[max(costs) if objective and objective.maximize else min(costs)]
+
+
+def by_search(puzzle: Puzzle, solver: Solver, branch: str, seed: int) -> list[Values]:
+    found = []
+    solver.start(branch, seed)
+    while (event := solver.advance(_SLICE)) != EXHAUSTED:
+        if event == SOLUTION:
+            found.append(_shown(puzzle, solver.assignment(solver.snapshot())))
+    return found
+
+
+def check_solutions(puzzle: Puzzle, expected: set[Values] | None = None) -> set[Values]:
+    """Assert that each kind of search finds exactly the right solutions, once each."""
+    if expected is None:
+        expected = by_brute_force(puzzle)
+    solver = Solver(puzzle, Deadline())
+    for branch, seed, patience, earned in SEARCHES:
+        solver.search.patience, solver.search.patience_per_solution = patience, earned
+        found = Counter(by_search(puzzle, solver, branch, seed))
+        faults = {
+            "was lost": expected - found.keys(),
+            "is no solution, but was found": found.keys() - expected,
+            "was found twice": {values for values, times in found.items() if times > 1},
+        }
+        for fault, cases in faults.items():
+            if cases:
+                learning = "off" if patience == _NEVER else "on"
+                case = _named(puzzle, min(cases, key=repr))
+                raise AssertionError(f"{case} {fault} (branch {branch}, learning {learning})")
+    return expected
+
+
+def _shown(puzzle: Puzzle, assignment: list[object]) -> Values:
+    return tuple(assignment[unknown.number] for unknown in puzzle.unknowns if not unknown.hidden)
+
+
+def _named(puzzle: Puzzle, values: Values) -> str:
+    from csp_engine.model.kinds import show
+
+    shown = [unknown for unknown in puzzle.unknowns if not unknown.hidden]
+    return ", ".join(f"{show(x)} = {show(value)}" for x, value in zip(shown, values, strict=True))

@@ -1,0 +1,66 @@
+"""One harness for every propagator: whole solution sets and every reason, against brute force."""
+
+import random
+
+import pytest
+
+from csp_engine.lowering.lower import Lowered
+from csp_engine.model.deadline import Deadline
+from tests.harness import check_every_way, ground
+
+# Holes and negative values. Each seed deals them to a, b, c and d differently.
+SMALL = ["-2..2", "[-3, -1, 0, 2]", "[0, 1, 3]", "1..4", "[-1, 1, 2]"]
+WIDE = "var a in -35..35\nvar b in [-1, 0, 2]\nvar c, d in [-2, 3]"
+WIDE_INDEX = "var a in -3..60\nvar b in [-58, 1, 4]"
+
+# The propagator that a condition must reach, and the declarations if not SMALL.
+CASES = [
+    ("Equal", "a = b + 1", None),
+    ("NotEqual", "a != b - 1", None),
+    ("Binary", "2 * a = b + 1", None),
+    ("Binary", "abs(a - b) = 1", None),
+    ("Table", "a * b - c = d", None),
+    ("Table", "table([a, b, a], [[1, 1, 1], [0, 2, 1], [2, 0, 2], [-1, 3, -1], [9, 1, 9]])", None),
+    ("Table", "table([a, b], [[-35, 0], [30, 2], [0, -1], [1, 2]])", WIDE),
+    ("AtMost", "3 * a - 2 * b + c - a <= d + 1", None),
+    ("AtMost", "a + 5 * b - c = 2 * d", WIDE),
+    ("AtMost", "2 * (a > 0) + 3 * (b = 0) - (c > d) + [5, 1, 9][c] >= 4", None),
+    ("SumDiffers", "a + 2 * b != c - d", None),
+    ("SumDiffers", "a != 11 * b + c", WIDE),
+    ("Count", "exactly(2, [a > 0, b > 0, c = 1, d != 1, a < 2])", None),
+    ("Count", "count([a, b, c, d, a], 1) in 2..3", None),
+    ("Distinct", "distinct(a, b, c, d)", None),
+    ("Distinct", "distinct(a, b + 1, a - 1, 2)", None),
+    ("Distinct", "distinct(a, b, c, d)", "var a, b in 1..4\nvar c in [1, 3]\nvar d in 1..3"),
+    ("Distinct", "distinct(a, b, c)", "var a, b in [5, 100, 900]\nvar c in [5, 7, 900]"),
+    ("SpreadDistinct", "distinct(a, b, c, a + 1)", WIDE),
+    ("SpreadDistinct", "distinct(a, b + 70, c, d + 68)", None),
+    ("SpreadDistinct", "distinct(a * 100, b * 200, 200)", WIDE),
+    ("Element", "[a, b, 1, a][c] = d", None),
+    ("Element", "[a, b, c][b + d] = c", WIDE),
+    ("Element", "[a, b, 2][a] < b", WIDE_INDEX),
+    ("Maximum", "max(a, b, -c) = d / 2", None),
+    ("Maximum", "min(a, 7 * b, a - c) < d / 1", WIDE),
+    ("Maximum", "abs(a - c) = 9 / 1 * b", WIDE),
+    ("Product", "a * b = c / d", None),
+    ("Product", "a * c / 2 > 9 * b", WIDE),
+    ("Square", "a * a / 2 < 50 * b + d", WIDE),
+    ("Division", "a // b = c % d", None),
+    ("Division", "a % (c + b) = a // (4 * d) - 1", WIDE),
+    ("Page", "a in [-35, -1, 0, 1, 33] or a + 1 = 17 * b", WIDE),
+]
+
+
+def declarations(given, seed):
+    domains = random.Random(seed).sample(SMALL, 4)
+    return given or "\n".join(f"var {x} in {d}" for x, d in zip("abcd", domains, strict=True))
+
+
+@pytest.mark.parametrize(("propagator", "condition", "given"), CASES)
+def test_against_brute_force(propagator, condition, given):
+    reached = set()
+    for seed in range(1 if given else 2):
+        check_every_way(declarations(given, seed), condition, seed)
+        puzzle = ground(f"{declarations(given, seed)}\nrule {condition}")
+        reached |= {type(p).__name__ for p in Lowered(puzzle, Deadline()).network.propagators}
+    assert propagator in reached
