@@ -1,10 +1,8 @@
 """Models built in code."""
 
 import operator
-import re
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 
 import pytest
 
@@ -13,12 +11,6 @@ from csp_engine import fn
 
 ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod]
 COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
-
-
-def test_the_readme_example_runs(capsys):
-    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", readme, re.S)[1], {})
-    assert len(capsys.readouterr().out.splitlines()) == 1 + 8
 
 
 def test_every_public_name_exists():

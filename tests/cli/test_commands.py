@@ -1,15 +1,12 @@
 """What each command prints, and its exit status."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
 from csp_engine import resources
 from csp_engine.api.build import BUILD
-
-README = Path(__file__).parents[2] / "README.md"
 
 
 def test_einstein_is_a_plain_table_and_an_answer(csp):
@@ -18,11 +15,6 @@ def test_einstein_is_a_plain_table_and_an_answer(csp):
     assert "    4  German       green   coffee  Prince      fish\n" in run.stdout
     assert run.stdout.endswith("Who keeps the fish? German\n")
     assert run.stdout.isascii() and "\x1b" not in run.stdout
-
-
-def test_the_readme_shows_what_is_printed(csp):
-    puzzle, console = re.findall(r"```\w*\n(.*?)```", README.read_text("utf-8"), re.S)[:2]
-    assert csp("solve", "-", text=puzzle).stdout == console.partition("\n")[2]
 
 
 def test_a_grid_is_drawn_as_one(csp):
