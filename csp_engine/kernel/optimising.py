@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import below, zeros
+from csp_engine.kernel.guessing import Guesser
 from csp_engine.kernel.network import OUT_OF_FUEL, STABLE
 from csp_engine.kernel.search import EXHAUSTED, IMPROVED, PAUSED, SOLUTION, Search
 from csp_engine.kernel.store import at_most, value_in
@@ -14,6 +15,10 @@ _IMPROVING: Final = 0
 _LEAPING: Final = 1
 _PROVED: Final = 2
 _LISTING: Final = 3
+_GUESSING: Final = 4
+_COMPLETING: Final = 5  # the guess, to a solution
+# A guess is given up after so many failures.
+_GUESS_FAILURES: Final = 200
 # Improvements that took no more failures than this suggest that many more are to come.
 _EASY_FAILURES: Final = 2
 
@@ -27,6 +32,7 @@ class Minimiser:
         self.objective = objective
         self.found: vec[i64] = zeros(0)  # the states of the solution last reported
         self.best: vec[i64] = zeros(0)
+        self.guesser = Guesser(search.network, search.variables)
         self.phase: i64 = _IMPROVING
         self.seed: i64 = 0
         self.leap: i64 = 0
@@ -36,7 +42,9 @@ class Minimiser:
         self.search.start(strategy, seed)
         self.seed = seed
         self.best = zeros(0)
-        self.phase = _IMPROVING
+        self.guesser = Guesser(self.search.network, self.search.variables)
+        may_guess = len(self.search.variables.guessed) > 0 and self.search.failures == 0
+        self.phase = _GUESSING if may_guess else _IMPROVING
         self.leap = 0
         self.failures_before = 0
 
@@ -45,11 +53,13 @@ class Minimiser:
             self._start_listing()
         if self.phase == _LISTING:
             return self._next_tie()
+        if self.phase == _GUESSING or self.phase == _COMPLETING:
+            return self._guess()
         if self.phase == _LEAPING and not self._leap():
             return PAUSED
         event = self.search.advance()
         if event == SOLUTION:
-            self._improve()
+            self._improve(self.search.store.state[:])
             return IMPROVED
         if event == EXHAUSTED and len(self.best):
             self.phase = _PROVED
@@ -59,10 +69,29 @@ class Minimiser:
     def _best_value(self) -> i64:
         return value_in(self.best, self.search.store.base, self.objective)
 
-    def _improve(self) -> None:
+    def _guess(self) -> i64:
+        """Look briefly for a first solution near the guess."""
+        if self.phase == _GUESSING:
+            outcome = self.guesser.advance()
+            if outcome == OUT_OF_FUEL:
+                return PAUSED
+            if outcome != STABLE:
+                self.search.finish()
+            self.phase = _COMPLETING
+        event = self.search.advance()
+        if event == PAUSED and self.search.failures < _GUESS_FAILURES:
+            return PAUSED
+        states = self.search.store.state[:]
+        self._start_again(_IMPROVING)
+        if event != SOLUTION:
+            return PAUSED
+        self._improve(states)
+        return IMPROVED
+
+    def _improve(self, states: vec[i64]) -> None:
         search = self.search
-        self.best = search.store.state[:]
-        self.found = self.best
+        self.best = states
+        self.found = states
         easy = search.failures - self.failures_before <= _EASY_FAILURES
         self.failures_before = search.failures
         if search.demand(self.objective, self._best_value() - 1):
@@ -85,14 +114,17 @@ class Minimiser:
             search.decide(x, payload, True)
         return True
 
-    def _start_listing(self) -> None:
+    def _start_again(self, phase: i64) -> None:
         search = self.search
         nodes, failures = search.nodes, search.failures
         search.start(search.strategy, self.seed)
         search.nodes, search.failures = nodes, failures
-        search.store.lower_hi(self.objective, self._best_value(), 0)
-        search.store.raise_lo(self.objective, self._best_value(), 0)
-        self.phase = _LISTING
+        self.phase = phase
+
+    def _start_listing(self) -> None:
+        self._start_again(_LISTING)
+        self.search.store.lower_hi(self.objective, self._best_value(), 0)
+        self.search.store.raise_lo(self.objective, self._best_value(), 0)
 
     def _next_tie(self) -> i64:
         event = self.search.advance()

@@ -22,6 +22,7 @@ class Variables:
         self.has_hidden = False
         self.pages: dict[int, vec[i64]] = {}  # for wide variables that have all theirs, in order
         self.wishes: dict[int, int] = {}  # values to try first
+        self.guessed = vec[i64]()  # their wishes may well be an optimum; the surest come first
         self.is_shown: vec[i64] = zeros(0)
 
     def add(self, x: i64, shown: bool) -> None:
@@ -29,6 +30,10 @@ class Variables:
             self.shown = append(self.shown, x)
         else:
             self.others = append(self.others, x)
+
+    def guess(self, x: i64, value: i64) -> None:
+        self.guessed = append(self.guessed, x)
+        self.wishes[x] = value
 
     def seal(self, states: vec[i64]) -> None:
         self.is_shown = zeros(len(states))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from csp_engine.kernel.bits import lowest
 from csp_engine.lowering.numbers import Numbers
+from csp_engine.lowering.relaxing import relax
 from csp_engine.lowering.terms import Term, combine, scaled
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Objective
@@ -13,7 +14,12 @@ def lower_objective(numbers: Numbers, objective: Objective) -> int:
     try:
         cost = _cost(numbers, objective)
         _wish_for_low(numbers, cost)
-        return numbers.sums.view(combine([cost], [1], -cost.constant)).x
+        x = numbers.sums.view(combine([cost], [1], -cost.constant)).x
+        if len(cost.parts) == 1 and cost.parts[0].is_plain():
+            relax(numbers.gates, cost.parts[0].x, cost.parts[0].weight)
+        else:
+            relax(numbers.gates, x, 1)
+        return x
     except PuzzleError as error:
         error.span = error.span or objective.span
         raise
