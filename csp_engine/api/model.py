@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
+from csp_engine.api import variations
 from csp_engine.api.conversion import Converter
+from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import LimitError, Result, Solution
 from csp_engine.api.search import Search, Solvers
 from csp_engine.api.terms import Term
@@ -34,6 +36,7 @@ class Model:
         self._names: dict[str, Term] = {}
         self._has_hidden = False
         self._solvers: Solvers | None = None
+        self._bound_to: Deadline | None = None  # the deadline that its users' constraints heed
 
     @property
     def title(self) -> str | None:
@@ -110,6 +113,16 @@ class Model:
     def clue(self, condition: object, label: str | None = None) -> None:
         """Add a constraint that defines this instance."""
         self._constrain(condition, CLUE, label)
+
+    def assume(self, text: str) -> None:
+        """Add a clue in the language to a loaded puzzle: `model.assume("Brit at 3")`."""
+        clue = variations.assumption(self._grounded, text)
+        self._changing().constraints.append(clue)
+
+    def drop(self, *labels: str) -> None:
+        """Remove the rules and clues with these labels. One without goes by its source text."""
+        kept = variations.without(self._puzzle.constraints, labels)
+        self._changing().constraints = kept
 
     def ask(self, value: object, label: str | None = None) -> None:
         """Report a value with each solution."""
@@ -193,11 +206,12 @@ def from_grounded(grounded: Grounded) -> Model:
 
 def new_search(model: Model, deadline: Deadline, branch: str, seed: int) -> Search:
     """A search for callers that drive it themselves, as the command line does."""
-    if model._solvers is None:
+    if model._solvers is None or model._bound_to not in (None, deadline):
         if model._puzzle.entities is not None and "entities" in model._puzzle.shown:
             message = "`entities` names the logic grid in a solution, so no unknown may have it"
             raise PuzzleError(message, None, "rename that `var`")
         model._solvers = Solvers(model._puzzle)
+        model._bound_to = deadline if calls_users_code(model._puzzle) else None
     return Search(model._solvers, deadline, branch, seed)
 
 
