@@ -16,7 +16,7 @@ from csp_engine.model.source import Source, Span
 
 SUFFIXES: Final = (".csp", ".yaml", ".yml")
 # No statement of the text form has a colon straight after its first word.
-_LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*:""")
+_LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*[:\uff1a]""")
 _FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 
 

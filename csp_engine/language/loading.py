@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,10 +11,10 @@ from csp_engine.language import files
 from csp_engine.language.grounding.statements import Grounder
 from csp_engine.model.constants import from_python
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.errors import PuzzleError, describe, did_you_mean
 from csp_engine.model.expressions import Relation
-from csp_engine.model.limits import deep_recursion
-from csp_engine.model.source import Source
+from csp_engine.model.limits import collector_paused, deep_recursion
+from csp_engine.model.source import Source, Span
 
 __all__ = ["Grounded", "Template", "constant", "find"]
 
@@ -55,15 +54,11 @@ class Template:
         for name in params:
             files.check_param(self.file, name, None)
         grounder = Grounder(relations, deadline or Deadline())
-        # Grounding makes many objects and no cycles, so collecting meanwhile is only a cost.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            with deep_recursion():
-                grounder.ground(self.file, {name: from_python(params[name]) for name in params})
-        finally:
-            if was_collecting:
-                gc.enable()
+        with collector_paused(), deep_recursion():
+            grounder.ground(self.file, {name: from_python(params[name]) for name in params})
+        if not self.file.statements:
+            start = Span(self.source, 0, 0)
+            grounder.puzzle.warnings.append(describe("this puzzle is empty", start))
         return Grounded(grounder)
 
 

@@ -12,6 +12,7 @@ from csp_engine.kernel.optimising import Minimiser
 from csp_engine.kernel.search import IMPROVED, SOLUTION, Search
 from csp_engine.lowering.lower import Lowered
 from csp_engine.model.deadline import Deadline
+from csp_engine.model.limits import collector_paused, deep_recursion
 from csp_engine.model.puzzle import Puzzle
 
 
@@ -26,7 +27,8 @@ class Snapshot:
 @final
 class Solver:
     def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
-        lowered = Lowered(puzzle, deadline)
+        with collector_paused(), deep_recursion():
+            lowered = Lowered(puzzle, deadline)
         self.network = lowered.network
         self.decoder = lowered.decoder
         self.search = Search(lowered.network, lowered.variables)

@@ -42,6 +42,14 @@ def rechoose(choice: Expr, branches: list[object]) -> object:
     return _select(choice.op, choice.args[0], branches)
 
 
+def is_choice_of_lists(value: object) -> bool:
+    """Whether an unknown chooses among lists of different lengths."""
+    branch = value
+    while isinstance(branch, Expr) and branch.kind == MIXED:
+        branch = branch.args[1]
+    return branch is not value and is_sequence(branch)
+
+
 def push_into(choice: Expr, function: Callable[[object], object]) -> object:
     """A mixed choice with the function applied to each branch that is not itself one."""
     return _push_into(choice, function, {})

@@ -12,7 +12,15 @@ from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, U
 from csp_engine.model.kinds import in_words, kind_of, number, quote
 from csp_engine.model.lists import entries, is_sequence, length, place_of
 from csp_engine.model.logic import all_of, any_of, defined, iff, negate
-from csp_engine.model.values import Item, Occupant, check_size, is_plain_key, key_of, plain
+from csp_engine.model.values import (
+    Item,
+    Occupant,
+    Sentence,
+    check_size,
+    is_plain_key,
+    key_of,
+    plain,
+)
 
 
 def equal(a: object, b: object) -> object:
@@ -120,6 +128,9 @@ def _peer(occupant: Occupant, value: object) -> Item | None:
 
 def _match_constants(a: object, b: object, same: bool) -> object:
     """Neither is an expression, though a list may hold some."""
+    if isinstance(a, Sentence) or isinstance(b, Sentence):
+        hint = "compare the unknowns themselves"
+        raise PuzzleError("a text that depends on unknowns can only be asked for", None, hint)
     if isinstance(a, dict) and isinstance(b, dict):
         if a.keys() != b.keys():
             return _unequal(a, b, same)

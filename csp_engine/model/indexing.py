@@ -54,6 +54,8 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
         return _among_present(_branch_number(target), found)
     if not (is_sequence(target) or isinstance(target, dict)):
         hint = "`chars(text)` lists a text's characters" if isinstance(target, str) else None
+        if isinstance(target, Item):
+            hint = f"for what shares its row, write `{show(indexes[0])} of {show(target)}`"
         raise expected("a list or a map to look in", target, hint)
     key, rest = indexes[0], indexes[1:]
     if _has_tuple_keys(target):
@@ -219,4 +221,7 @@ def _no_entry(target: object, key: object) -> PuzzleError:
     hint = did_you_mean(show(key), names) or f"the indexes are {quote(keys)}"
     if isinstance(key, int) and isinstance(target, Array) and isinstance(target.entries[0], Item):
         hint += "; a category is indexed by item, never by position"
+    first = target.entries[0] if isinstance(target, Array) else None
+    if isinstance(key, Item) and isinstance(first, Item):
+        hint = f"for the one in its row, write `{first.category} of {show(key)}`"
     return PuzzleError(f"there is no entry {quote(key)}", None, hint)

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Final
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, Unknown
-from csp_engine.model.values import Array, Item, check_size, parts, plain
+from csp_engine.model.expressions import (
+    BOOLEAN,
+    ELEMENT,
+    IF,
+    INDEX_OF,
+    MIXED,
+    NOT,
+    NUMBER,
+    SYMBOL,
+    Expr,
+    Unknown,
+)
+from csp_engine.model.limits import check_length
+from csp_engine.model.values import Array, Item, Sentence, check_size, parts, plain
 
 _KIND_NAMES: Final = ("Boolean", "number", "symbol", "value of more than one kind")
 _QUOTED_LENGTH: Final = 60
@@ -31,9 +44,42 @@ def kind_of(operand: object) -> int:
 
 def number(value: object) -> object:
     """A numeric operand. Booleans are numbers, and so are numeric items."""
-    if kind_of(value) > NUMBER:
-        raise expected("a number", value)
-    return plain(value)
+    if kind_of(value) <= NUMBER:
+        return plain(value)
+    found = _numeric_part(plain(value), {})
+    if found is None:
+        raise expected("a number", value, _quoted_number_hint(value))
+    return found
+
+
+def _numeric_part(operand: object, known: dict[Expr, object]) -> object:
+    """A mixed choice that is undefined where it is no number, or None if it never is one."""
+    kind = kind_of(operand)
+    if kind != MIXED or not isinstance(operand, Expr):
+        return operand if kind <= NUMBER else None
+    if operand not in known:
+        branches = [_numeric_part(branch, known) for branch in operand.args[1:]]
+        known[operand] = _choice_without_gaps(operand.op, operand.args[0], branches)
+    return known[operand]
+
+
+def _choice_without_gaps(op: int, selector: object, branches: list[object]) -> object:
+    places = [place for place, branch in enumerate(branches) if branch is not None]
+    if len(places) == len(branches):
+        return Expr(op, [selector, *branches], NUMBER)
+    if not places:
+        return None
+    if op != IF:
+        selector = Expr(INDEX_OF, [selector, *[place + 1 for place in places]], NUMBER)
+    elif places[0] == 1:
+        selector = Expr(NOT, [selector], BOOLEAN)
+    return Expr(ELEMENT, [selector, *[branches[place] for place in places]], NUMBER)
+
+
+def _quoted_number_hint(value: object) -> str | None:
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9.]+\s*", value):
+        return "in quotes, or with a leading 0, digits are text: write the number plainly"
+    return None
 
 
 def boolean(value: object) -> object:
@@ -56,7 +102,7 @@ def integer(value: object) -> int:
     constant = plain(value)
     if isinstance(constant, int):
         return constant + 0
-    raise expected("a constant integer", value)
+    raise expected("a constant integer", value, _quoted_number_hint(value))
 
 
 def text(value: object) -> str:
@@ -84,6 +130,8 @@ def in_words(value: object) -> str:
         return "a list"
     if isinstance(value, dict):
         return "a map"
+    if isinstance(value, Sentence):
+        return "a text that depends on unknowns"
     if isinstance(value, tuple):
         return f"the tuple {quote(value)}"
     kind = kind_of(value)
@@ -102,6 +150,18 @@ def show(value: object) -> str:
     return _show(value)
 
 
+def interpolate(texts: list[str], values: list[object]) -> str:
+    """The texts, with a value shown between each two."""
+    pieces = [texts[0]]
+    size = 0
+    for place, value in enumerate(values):
+        shown = show(value)
+        size += len(shown)
+        check_length(size)
+        pieces += [shown, texts[place + 1]]
+    return "".join(pieces)
+
+
 def _show(value: object) -> str:
     value = plain(value)
     if isinstance(value, str):
@@ -118,6 +178,8 @@ def _show(value: object) -> str:
         return f"{_digits(value.start)}..{_digits(value.stop - 1)}"
     if isinstance(value, dict):
         return "{" + ", ".join([f"{_show(k)}: {_show(v)}" for k, v in value.items()]) + "}"
+    if isinstance(value, Sentence):
+        return interpolate(value.texts, value.holes)
     inside = parts(value)
     if inside is not None:
         return f"({_listed(inside)})" if isinstance(value, tuple) else f"[{_listed(inside)}]"

@@ -31,6 +31,8 @@ def as_item(puzzle: Puzzle, value: object) -> Item:
         if named:
             raise PuzzleError(f"{quote(value)} is in more than one category", None, hint)
         hint = did_you_mean(value, [show(item) for item in items]) or hint
+    elif isinstance(value, Expr) and value.symbols:
+        hint = f"for the item that it names, index its category: `category[{show(value)}]`"
     elif is_list(value):
         hint = "for one of several, write `is in`"
     raise expected("an item of a logic grid", value, hint)

@@ -6,9 +6,10 @@ from typing import Final
 
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.model.expressions import MIXED, Expr
+from csp_engine.model.kinds import interpolate
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.lists import entries
-from csp_engine.model.values import Array, plain
+from csp_engine.model.values import Array, Sentence, plain
 
 _SHALLOW: Final = 100  # levels that the evaluator can descend within Python's usual limit
 
@@ -32,6 +33,8 @@ def resolve(value: object, evaluator: Evaluator) -> object:
         return tuple([resolve(entry, evaluator) for entry in value])
     if isinstance(value, dict):
         return {key: resolve(entry, evaluator) for key, entry in value.items()}
+    if isinstance(value, Sentence):
+        return interpolate(value.texts, [resolve(hole, evaluator) for hole in value.holes])
     return entries(value) if isinstance(value, range) else value
 
 

@@ -52,6 +52,14 @@ class Occupant(Item):
         self.peers = peers
 
 
+class Sentence:
+    """A text with unknowns in its holes. It can be asked for, and is filled in by a solution."""
+
+    def __init__(self, texts: list[str], holes: list[object]) -> None:
+        self.texts = texts
+        self.holes = holes
+
+
 def plain(value: object) -> object:
     """An item's value; anything else as it is."""
     return value.value if isinstance(value, Item) else value
@@ -73,7 +81,7 @@ def _is_integer_or_symbol(value: object) -> bool:
 
 
 def parts(value: object) -> list[object] | None:
-    """What a list, array, tuple or map holds. A range holds only integers, and has no parts."""
+    """The values inside a value. A range holds only integers, and has no parts."""
     if isinstance(value, list):
         return value
     if isinstance(value, tuple):
@@ -82,7 +90,7 @@ def parts(value: object) -> list[object] | None:
         return value.entries
     if isinstance(value, dict):
         return list(value.values())
-    return None
+    return value.holes if isinstance(value, Sentence) else None
 
 
 def is_plain_key(value: object) -> bool:

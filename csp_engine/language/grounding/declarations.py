@@ -82,6 +82,16 @@ class Declarer:
                 raise
             self.reader.budget.spend(len(self.puzzle.unknowns) - before)
             self.name(name.name, name.span, value, scope)
+            self._check_room_for_grid(name.span)
+        if isinstance(domain, list):
+            for symbol in domain:
+                if isinstance(symbol, str):
+                    self.reader.symbols.setdefault(symbol, symbol)
+
+    def _check_room_for_grid(self, span: Span) -> None:
+        if self.puzzle.entities is not None and "entities" in self.puzzle.shown:
+            message = "`entities` names the logic grid in a solution, so no unknown may have it"
+            raise PuzzleError(message, span, "rename that `var`")
 
     def enum(self, statement: Enum, scope: Scope) -> None:
         symbols: list[str] = []
@@ -97,6 +107,7 @@ class Declarer:
 
     def entities(self, statement: Entities, scope: Scope) -> None:
         begin_entities(self.puzzle, statement.circular)
+        self._check_room_for_grid(statement.span)
         named: dict[str, object] = {}
         for category in statement.categories:
             name, listed = category.name, self._items(category.items, scope)

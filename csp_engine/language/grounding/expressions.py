@@ -8,7 +8,6 @@ from typing import Final, cast
 from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
-from csp_engine.language.grounding.labels import interpolate
 from csp_engine.language.grounding.loops import Passes, Reader, unroll
 from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope
 from csp_engine.language.syntax import (
@@ -28,19 +27,22 @@ from csp_engine.language.syntax import (
     Unary,
 )
 from csp_engine.model import arithmetic, logic
-from csp_engine.model.choices import choose
+from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Number, Relation
 from csp_engine.model.functions.table import FUNCTIONS, wrong_arguments
 from csp_engine.model.indexing import index
-from csp_engine.model.kinds import expected, number, quote
+from csp_engine.model.kinds import expected, interpolate, number, quote
 from csp_engine.model.limits import MAX_OPEN_EXPRESSIONS, MAX_RECURSION, past_limit
 from csp_engine.model.lists import flatten, is_list, is_sequence, join
 from csp_engine.model.logic_grid import as_item
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Item, has_unknown, key_of
+from csp_engine.model.values import Item, Sentence, has_unknown, key_of
 
 _STEPS_PER_CALL: Final = 10
+# Only recursion goes this deep. It costs more, so that one that branches is soon refused.
+_DEEP_CALLS: Final = 10
+_STEPS_PER_DEEP_CALL: Final = 100
 _CHARACTERS_PER_STEP: Final = 16
 _TAKE_UNKNOWN_FILTERS: Final = ("sum", "all", "any")
 _COMPARE_ROWS: Final = ("distinct", "all_different")
@@ -107,10 +109,16 @@ class ExpressionReader(Reader):
         if isinstance(node, Field):
             return index(self.value(node.target, scope), [node.field.name])
         if isinstance(node, Template):
-            text = interpolate(node.texts, self.values(node.holes, scope))
-            self.budget.spend(len(text) // _CHARACTERS_PER_STEP)
-            return self.symbols.get(text, text)
+            return self._text(node, scope)
         return self._map(cast(Map, node), scope)
+
+    def _text(self, node: Template, scope: Scope) -> object:
+        holes = self.values(node.holes, scope)
+        if has_unknown(holes):
+            return Sentence(node.texts, holes)
+        text = interpolate(node.texts, holes)
+        self.budget.spend(len(text) // _CHARACTERS_PER_STEP)
+        return self.symbols.get(text, text)
 
     def _symbol(self, node: Name, scope: Scope) -> object:
         symbol = self.symbols.get(node.name)
@@ -198,7 +206,12 @@ class ExpressionReader(Reader):
         if node.tag == syntax.IMPLIES:
             premise = self.condition(node.left, scope)
             return premise is False or logic.implies(premise, self.condition(node.right, scope))
-        left, right = self.value(node.left, scope), self.value(node.right, scope)
+        left, last = self.value(node.left, scope), node.right
+        is_membership = node.tag == syntax.IN or node.tag == syntax.NOT_IN
+        if is_membership and isinstance(last, Binary) and last.tag == syntax.RANGE:
+            low, high = self.value(last.left, scope), self.value(last.right, scope)
+            return operators.between(left, low, high, node.tag == syntax.IN)
+        right = self.value(last, scope)
         if isinstance(right, list):
             self.budget.spend_on(right)
         return operators.binary(self.puzzle, node, left, right)
@@ -249,6 +262,8 @@ class ExpressionReader(Reader):
         if function is None:
             names, functions = self._names(scope), self._functions(scope)
             raise mistakes.unknown_function(node.function, names, functions)
+        if name == "len" and len(node.arguments) == 1 and isinstance(node.arguments[0], Index):
+            return self._length_of_entry(node.arguments[0], scope)
         if name in _TAKE_UNKNOWN_FILTERS:
             arguments = [self._filtered(name, argument, scope) for argument in node.arguments]
         else:
@@ -260,15 +275,25 @@ class ExpressionReader(Reader):
             self.budget.spend_on(result)
         return result
 
+    def _length_of_entry(self, node: Index, scope: Scope) -> object:
+        """`len(g[i])`, which is undefined where an unknown `i` is out of range."""
+        target, keys = self.value(node.target, scope), self.values(node.indexes, scope)
+        entry = index(target, keys)
+        self.budget.spend_on(entry)
+        size = FUNCTIONS["len"].call([entry], self.puzzle)
+        return where_defined(size, [entry]) if has_unknown(keys) else size
+
     def _with_items(self, arguments: list[object]) -> list[object]:
         """Texts that all name items stand for them, so that `distinct` is about their rows."""
         values = flatten(arguments)
         grid = self.puzzle.entities
         texts = [value for value in values if isinstance(value, str)]
-        if grid is None or not texts or has_unknown(values):
+        if grid is None or has_unknown(values):
             return arguments
         names = {item.value for items in grid.categories.values() for item in items}
-        if not names.issuperset(texts):
+        # A number beside a named item can only be meant as an item, and `as_item` says how.
+        is_named = any(isinstance(x, Item) and isinstance(x.value, str) for x in values)
+        if not (texts or is_named) or not names.issuperset(texts):
             return arguments
         return [as_item(self.puzzle, value) for value in values]
 
@@ -293,7 +318,9 @@ class ExpressionReader(Reader):
             error = past_limit(f"the recursion of `{name}`", MAX_RECURSION, "calls")
             error.hint = "a `define` can stop only on a constant condition"
             raise error
-        self.budget.spend(_STEPS_PER_CALL)
+        self.budget.spend(
+            _STEPS_PER_CALL if self.open_calls < _DEEP_CALLS else _STEPS_PER_DEEP_CALL
+        )
         scope = definition.scope
         for place, parameter in enumerate(statement.parameters):
             scope = scope.bind(parameter.name, arguments[place], False)

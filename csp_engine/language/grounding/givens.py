@@ -8,6 +8,7 @@ from csp_engine.language.grounding.labels import WrittenLabel
 from csp_engine.model.comparisons import equal
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Unknown
+from csp_engine.model.indexing import index
 from csp_engine.model.kinds import expected, in_words
 from csp_engine.model.lists import entries, grid_row, is_list, is_sequence
 from csp_engine.model.puzzle import Label
@@ -29,7 +30,13 @@ def given_clues(target: object, grid: object) -> list[tuple[object, Label]]:
 
 
 def _collect(target: object, grid: object, part: str, clues: list[tuple[object, Label]]) -> None:
+    if isinstance(grid, dict):
+        for key, cell in grid.items():
+            _collect([index(target, [key])], [cell], part, clues)
+        return
     unknowns, cells = entries(target), grid_row(grid)
+    if len(cells) == 1 and is_list(cells[0]) and unknowns and not is_list(unknowns[0]):
+        cells = entries(cells[0])  # a picture of one line
     if len(unknowns) != len(cells):
         noun = "rows" if unknowns and is_list(unknowns[0]) else "cells"
         raise PuzzleError(f"{part} has {len(cells)} {noun}, but the array has {len(unknowns)}")

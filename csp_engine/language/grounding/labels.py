@@ -3,21 +3,9 @@
 from __future__ import annotations
 
 from csp_engine.language.grounding.scopes import Scope
-from csp_engine.model.kinds import quote, show
-from csp_engine.model.limits import check_length
+from csp_engine.model.kinds import interpolate, quote
 from csp_engine.model.puzzle import Label
 from csp_engine.model.source import Span
-
-
-def interpolate(texts: list[str], values: list[object]) -> str:
-    pieces = [texts[0]]
-    size = 0
-    for place, value in enumerate(values):
-        shown = show(value)
-        size += len(shown)
-        check_length(size)
-        pieces += [shown, texts[place + 1]]
-    return "".join(pieces)
 
 
 class WrittenLabel(Label):

@@ -57,10 +57,11 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
     for source in sources:
         count += length(source)
     condition = loop.condition
-    reader.budget.expect(count)
+    reader.budget.expect(count if condition is None else 2 * count)
     if condition is None:
         check_length(count)
     inner = Passes([], [])
+    started_at, done = reader.budget.steps, 0
     for place, source in enumerate(sources):
         for turn in range(length(source)):
             reader.budget.spend(1)
@@ -68,6 +69,8 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
             guard = outer.guards[place]
             if condition is not None:
                 kept = reader.condition(condition, scope)
+                done += 1
+                reader.budget.check_pace(started_at, done, count)
                 if kept is False:
                     continue
                 if isinstance(kept, Expr):

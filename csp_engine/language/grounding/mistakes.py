@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from csp_engine.language import syntax
 from csp_engine.language.syntax import Call, Field, Index, Literal, Name, Node, Series
 from csp_engine.model.errors import PuzzleError, did_you_mean
@@ -10,8 +12,14 @@ from csp_engine.model.values import Item, Occupant
 
 def unknown_name(node: Name, names: list[str], functions: list[str]) -> PuzzleError:
     name = node.name
-    if name in functions:
-        hint: str | None = f"`{name}` is a function: call it as `{name}(...)`"
+    before = node.span.source.text[max(0, node.span.start - 40) : node.span.start]
+    hint: str | None
+    if name in ("left", "right") and re.search(r"\bis( +not)? +$", before):
+        hint = f"leave out `is`: `a {name} of b`, or `not a {name} of b`"
+    elif re.search(r"\s// *$", before):
+        hint = did_you_mean(name, names) or "`//` divides; a comment starts with `#`"
+    elif name in functions:
+        hint = f"`{name}` is a function: call it as `{name}(...)`"
     elif name == "bool":
         hint = "`bool` is a domain; as a list, write `[false, true]`"
     else:

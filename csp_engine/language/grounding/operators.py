@@ -6,8 +6,9 @@ from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes
 from csp_engine.language.syntax import Binary, Literal, Series
 from csp_engine.model import arithmetic, comparisons, logic, logic_grid
-from csp_engine.model.expressions import Expr
-from csp_engine.model.kinds import integer
+from csp_engine.model.choices import where_defined
+from csp_engine.model.expressions import Expr, Unknown
+from csp_engine.model.kinds import expected, integer
 from csp_engine.model.ordering import precedes
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, plain
@@ -45,7 +46,7 @@ def _compare_integers(operator: str, a: int, b: int) -> bool:
 def binary(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
     tag = node.tag
     if tag == syntax.RANGE:
-        return range(integer(a), integer(b) + 1)
+        return _range(a, b)
     if tag == syntax.IFF:
         return logic.iff(a, b)
     if tag == syntax.POWER:
@@ -53,6 +54,25 @@ def binary(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
     if tag == syntax.IN or tag == syntax.NOT_IN:
         return _member(node, a, b)
     return _grid_word(puzzle, node, a, b)
+
+
+def _range(low: object, high: object) -> object:
+    for end in (low, high):
+        if isinstance(plain(end), Expr):
+            hint = "loop over all that it may be, with a filter: `for i in 1..9 if i <= n`"
+            raise expected("a constant integer", end, hint)
+    return range(integer(low), integer(high) + 1)
+
+
+def between(value: object, low: object, high: object, inside: bool) -> object:
+    """`value in low..high`, or `not in`. Here the ends may be unknown."""
+    if not (isinstance(plain(low), Expr) or isinstance(plain(high), Expr)):
+        return comparisons.member(value, _range(low, high), inside)
+    conditions = [comparisons.at_most(low, value), comparisons.at_most(value, high)]
+    if not isinstance(value, Unknown):
+        conditions.append(comparisons.equal(arithmetic.modulo(value, 1), 0))
+    within = logic.all_of(conditions)
+    return within if inside else where_defined(logic.negate(within), [value, low, high])
 
 
 def _member(node: Binary, value: object, collection: object) -> object:

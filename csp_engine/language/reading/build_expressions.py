@@ -133,6 +133,9 @@ def _bad_chain(left: Node, operator: str, right: Node, span: Span) -> PuzzleErro
     if isinstance(left, Chain) and operator == "!=" and left.operators[-1] == "!=":
         operands = ", ".join([_quoted(node) for node in [*left.operands, right]])
         hint = f"if all differ, write `distinct({operands})`; if only neighbours do, use `and`"
+    if left.tag in (syntax.IS, syntax.IS_NOT) and _quoted(middle) == "directly":
+        hint = f"leave out `is`: `a directly {operator} b`, or `not a directly {operator} b`"
+        return PuzzleError("`is` takes only an item", span, hint)
     return PuzzleError("only orderings in one direction chain, as in `1 <= x < 5`", span, hint)
 
 

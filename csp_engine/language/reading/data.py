@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 
 from csp_engine.language.reading import literals
+from csp_engine.language.reading.decoding import tidy
 from csp_engine.language.reading.limits import MAX_DIGITS, MAX_NESTING, too_deep
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.model.errors import PuzzleError
@@ -34,7 +35,7 @@ def read_data(source: Source) -> dict[str, object]:
 def read_line(name: str, number: int, line: str) -> dict[str, object]:
     """The mapping on one line of a JSON Lines file; lines are numbered from 1."""
     if not line.isascii():
-        line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+        line = tidy(line)
     try:
         return _json_mapping(Source(name, line.rstrip()))
     except PuzzleError as error:
@@ -55,6 +56,10 @@ def _json_mapping(source: Source) -> dict[str, object]:
         hint = "JSON takes double quotes, and no comments or trailing commas"
         if error.msg == "Extra data":
             hint = "a file with one mapping on each line goes with `--each`"
+        elif not text.strip():
+            raise _no_mapping(start) from None
+        elif text.strip() == "[":
+            hint = "`--each` takes one mapping on each line, with no list around them"
         raise PuzzleError(f"this is not valid JSON: {error.msg}", span, hint) from None
     except RecursionError:
         raise too_deep(start) from None
@@ -68,7 +73,16 @@ def _json_mapping(source: Source) -> dict[str, object]:
         raise _no_mapping(start)
     if text.count("[") + text.count("{") > MAX_NESTING and _is_too_deep(value):
         raise too_deep(start)
-    return value
+    return _composed(value) if "\\u" in text else value
+
+
+def _composed(value: object) -> Any:
+    """The texts in NFC, as a puzzle's are. Escapes hide them until they are read."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, dict):
+        return {_composed(key): _composed(entry) for key, entry in value.items()}
+    return [_composed(entry) for entry in value] if isinstance(value, list) else value
 
 
 class _Refused(Exception):  # noqa: N818

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import Final
 
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
-__all__ = ["clean", "decode", "fold_punctuation"]
+__all__ = ["clean", "decode", "fold_punctuation", "stream_lines", "tidy"]
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS: Final = (
@@ -42,8 +44,8 @@ def decode(name: str, data: bytes) -> Source:
     try:
         return clean(name, data.decode(encoding))
     except UnicodeDecodeError as error:
-        start = len(_tidy(data[: error.start].decode(encoding, "replace")))
-        span = Span(Source(name, _tidy(data.decode(encoding, "replace"))), start, start + 1)
+        start = len(tidy(data[: error.start].decode(encoding, "replace")))
+        span = Span(Source(name, tidy(data.decode(encoding, "replace"))), start, start + 1)
         raise PuzzleError(
             f"this file is not valid {encoding.upper()} (byte 0x{data[error.start]:02x}): it may"
             " be in an older encoding, such as Windows-1252, GBK or Shift JIS",
@@ -55,7 +57,11 @@ def decode(name: str, data: bytes) -> Source:
 def clean(name: str, text: str) -> Source:
     """A text in NFC, with plain line ends and spaces and no byte order mark."""
     _check_size(name, len(text))
-    source = Source(name, _tidy(text))
+    source = Source(name, tidy(text))
+    if source.text.lstrip().startswith("```"):
+        place = source.text.find("```")
+        hint = "remove this line, and the one that closes it"
+        raise PuzzleError("this is a Markdown code fence", Span(source, place, place + 3), hint)
     place = source.text.find("\0")
     if place < 0 and not text.isascii():
         try:
@@ -65,6 +71,14 @@ def clean(name: str, text: str) -> Source:
     if place >= 0:
         raise PuzzleError("this is not UTF-8 text", Span(source, place, place + 1), _RESAVE)
     return source
+
+
+def stream_lines(stream: io.BufferedReader) -> Iterator[bytes]:
+    """The lines of a stream in UTF-8, as they come. Bytes that are not valid stay so."""
+    encoding = _encoding(stream.peek(200)[:200])
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    text = io.TextIOWrapper(stream, encoding, errors)
+    return (line.encode("utf-8", errors) for line in text)
 
 
 def fold_punctuation(text: str) -> str:
@@ -94,7 +108,8 @@ def _folded(match: re.Match[str]) -> str:
     return quote + text[len(quote) : -len(quote)] + quote
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
+    """As `clean`, for any text."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():

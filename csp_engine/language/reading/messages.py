@@ -58,6 +58,9 @@ _SYNONYMS: Final = {
 _SLIPS: Final = (
     (r"\s(// |/\*|% [^\W\d]{2}|-- )", r"\w", "a comment starts with `#`"),
     (r"\bis( not)? (next|directly|at)\s*$", "", "leave out `is`: `a next to b`, `a at 3`"),
+    (r"\bnot\s+$", r"(next|directly|left|right|at)\b", "put `not` first: `not a next to b`"),
+    (r"\{[^{}]*:[^{}]*$", r"for\b", "a comprehension makes only lists: `[e for x in xs]`"),
+    (r"^\s*(rule|clue)\s[^(\[{]*$", ",", "join conditions with `and`, or give each its own line"),
     (r"\{[^{}:]*$", r"[,}]", "a list goes in square brackets, `[1, 2]`; a map is `{key: value}`"),
     (
         r"\bfor\b.*\w\s*$|\bfor\s+\w+\s*$",

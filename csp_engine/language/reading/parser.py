@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from typing import Any, Final
 
 from csp_engine.language.reading import literals
@@ -23,6 +22,7 @@ from csp_engine.language.reading.limits import MAX_NESTING, too_deep
 from csp_engine.language.reading.passage import Passage
 from csp_engine.language.syntax import Literal, Name, Node, Statement, Template
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.limits import collector_paused
 from csp_engine.model.source import Source
 
 __all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
@@ -46,14 +46,10 @@ def parse_expression(source: Source) -> Node:
 
 def parse_passage(passage: Passage, start: str) -> Any:
     """What the grammar's rule `start` makes of a passage."""
-    if len(passage.text) < _LONG_TEXT or not gc.isenabled():
+    if len(passage.text) < _LONG_TEXT:
         return _Parser(passage, start).run()
-    # A tree has no cycles, and collecting while it grows triples the time for a long file.
-    gc.disable()
-    try:
+    with collector_paused():
         return _Parser(passage, start).run()
-    finally:
-        gc.enable()
 
 
 def parse_template(passage: Passage, escapes: bool) -> Template:

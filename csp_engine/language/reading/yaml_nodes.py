@@ -16,6 +16,8 @@ _NUMBER: Final = r"[-+]?(0|[1-9][0-9]*(_[0-9]{3})*)(\.[0-9]+)?([eE][-+][0-9]+)?"
 _BOOLEANS: Final = ("true", "True", "TRUE", "false", "False", "FALSE")
 _NOTHING: Final = ("", "~", "null", "Null", "NULL", "none")
 _QUOTE_IT: Final = "put the whole value in single quotes"
+_ENCLOSED: Final = r""""[^"]*"|'[^']*'|\{[^{}]*\}|\[[^\[\]]*\]"""
+_FULL_WIDTH_KEY: Final = rf"""((?:{_ENCLOSED}|[^"'#{{\[\uff1a])++)\uff1a *"""
 # (what the line that YAML refused holds, hint)
 _TRAPS: Final = (
     ("\uff1a", "a key ends with an ASCII colon and a space"),
@@ -100,13 +102,18 @@ class Mapping(YamlNode):
         self.pairs: list[tuple[Scalar, YamlNode]] = []
 
 
-def compose(source: Source) -> YamlNode | None:
-    """The one document of a source, if it has any."""
+def compose(source: Source, labelled: tuple[str, ...] = ()) -> YamlNode | None:
+    """The one document of a source, if it has any.
+
+    Under the `labelled` top-level keys, a full-width colon in a list's entry ends a label.
+    """
     import yaml
 
     if "\t" in source.text:  # YAML forbids tabs in indentation
         text = re.sub(r"(?m)^[ \t]+(-\t)?", lambda m: m.group().expandtabs(2), source.text)
         source = Source(source.name, text)
+    if "\uff1a" in source.text:
+        source = Source(source.name, _with_ascii_colons(source.text, labelled))
     composer = _Composer(source)
     # Events come without recursion, unlike PyYAML's own nodes, so nesting can be refused in time.
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -121,6 +128,29 @@ def compose(source: Source) -> YamlNode | None:
         span = Span(source, place, place + 1)
         raise PuzzleError("YAML does not allow this character", span, "remove it") from None
     return composer.root
+
+
+def _with_ascii_colons(text: str, labelled: tuple[str, ...]) -> str:
+    """On a line with no key, a full-width colon ends one. Blocks of text stay as they are."""
+    lines = text.split("\n")
+    block_indent = len(text)
+    has_labels = False
+    for place, line in enumerate(lines):
+        content = line.lstrip(" ")
+        indent = len(line) - len(content)
+        if not content or indent > block_indent:
+            continue
+        if line[0].isalpha():
+            has_labels = line.startswith(labelled)
+        key = re.match(_FULL_WIDTH_KEY, content)
+        is_text = content.startswith("- ") and not has_labels
+        if key and not is_text and not re.search(r":( |$)", re.sub(_ENCLOSED, "", content)):
+            line = lines[place] = f"{' ' * indent}{key[1]}: {content[key.end() :]}"
+        opens_block = re.search(r"[:-] +[|>][-+0-9]* *(#.*)?$", line)
+        block_indent = indent if opens_block else len(text)
+        if opens_block and content.startswith("- ") and opens_block.group()[0] == ":":
+            block_indent += 2
+    return "\n".join(lines)
 
 
 def _explained(source: Source, error: Any) -> PuzzleError:

@@ -11,6 +11,7 @@ from csp_engine.language.reading.ordering import declared_names, sort_declaratio
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.language.syntax import Labelled, Node, Statement, Template
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.limits import collector_paused
 from csp_engine.model.source import Source, Span
 
 __all__ = ["parse_yaml"]
@@ -29,12 +30,17 @@ _SECTIONS: Final = {
 }
 _KEYS: Final = ("title", *_DECLARATIONS.split(), "given", "candidates", "moves", *_SECTIONS)
 _BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
-_BLOCK_KEYS: Final = ("for", "if", "let", "label", "else")
+_BLOCK_KEYS: Final = ("for", "if", "let", "label", "then", "else")
 
 
 def parse_yaml(source: Source) -> list[Statement]:
     """The statements of a YAML puzzle: its declarations sorted by what they use, then the rest."""
-    root = compose(source)
+    with collector_paused():
+        return _statements(source)
+
+
+def _statements(source: Source) -> list[Statement]:
+    root = compose(source, (*_SECTIONS, "candidates", "moves"))
     if root is None:
         return []
     keys = read.fields(root, list(_KEYS))
@@ -177,19 +183,20 @@ def _labelled(key: Scalar, body: YamlNode, keyword: str) -> list[Statement]:
 
 def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statement]:
     keys = read.fields(node, [*_BLOCK_KEYS, *_BODIES])
-    if not any(key in _BODIES for key in keys):
+    if not any(key in _BODIES or key == "then" for key in keys):
         raise PuzzleError(f"the key `{keyword}` is missing", node.span)
     if "label" in keys:
         label = read.label(keys["label"])
     body: list[Statement] = []
     for key, value in keys.items():
-        if key in _BODIES:
-            body += _section(value, _BODIES[key], label)
+        if key in _BODIES or key == "then":
+            body += _section(value, _BODIES.get(key, keyword), label)
     if "if" in keys:
         otherwise = _section(keys["else"], keyword, label) if "else" in keys else []
         body = [syntax.If(node.span, read.expression(keys["if"]), body, otherwise)]
-    elif "else" in keys:
-        raise PuzzleError("`else` needs an `if`", keys["else"].span)
+    elif "else" in keys or "then" in keys:
+        key = "else" if "else" in keys else "then"
+        raise PuzzleError(f"`{key}` needs an `if`", keys[key].span)
     body = _lets(keys.get("let")) + body
     if "for" in keys:
         return [syntax.For(node.span, _loops(keys["for"]), body)]

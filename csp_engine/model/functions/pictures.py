@@ -10,7 +10,7 @@ from csp_engine.model.kinds import integer, quote, text
 from csp_engine.model.limits import check_length, past_limit
 from csp_engine.model.lists import as_grid, entries, is_list
 
-_RULINGS: Final = re.compile(r"[|+\-\u2500-\u257f]")
+_RULINGS: Final = re.compile(r"^[|+:\- \t]*={3}[=|+:\- \t]*$|[|+\-\u2500-\u257f]", re.MULTILINE)
 _MAX_DIGITS: Final = 4000
 
 

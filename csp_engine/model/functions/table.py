@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import Final
 
 from csp_engine.model import arithmetic, indexing, logic_grid
+from csp_engine.model.choices import is_choice_of_lists, push_into
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Expr
 from csp_engine.model.functions import counting, edges, grids, pictures, sequences
 from csp_engine.model.puzzle import Puzzle
 
@@ -37,9 +40,15 @@ class Function:
         count = len(arguments)
         if count < self.least or (count > self.most and not self.loose):
             raise wrong_arguments(self.usage, count)
+        for place, argument in enumerate(arguments):
+            if isinstance(argument, Expr) and is_choice_of_lists(argument) and self.name != "get":
+                return push_into(argument, partial(self._call_with, arguments, place, puzzle))
         if self.loose:
             arguments = [*arguments[: self.most - 1], arguments[self.most - 1 :]]
         return self.body(puzzle, *arguments) if self.reads_puzzle else self.body(*arguments)
+
+    def _call_with(self, arguments: list[object], at: int, puzzle: Puzzle, new: object) -> object:
+        return self.call([*arguments[:at], new, *arguments[at + 1 :]], puzzle)
 
 
 def wrong_arguments(usage: str, count: int) -> PuzzleError:
