@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
 from csp_engine.kernel.network import Network
-from csp_engine.kernel.store import BOUND_SHIFT, CELL, CONSTANT, ENTRY, at_most
+from csp_engine.kernel.store import BOUND_SHIFT, CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
 from csp_engine.kernel.variables import ELSEWHERE, Variables
 
 AUTO: Final = 0
@@ -111,12 +111,20 @@ class Brancher:
             self.activity.offer(x)
 
     def by_activity(self) -> tuple[i64, i64]:
-        """The open variable that took most part in recent conflicts."""
-        activity = self.activity
+        """The open variable that took most part in recent conflicts.
+
+        Costs come last: to decide one early is to hunt for a solution of just that cost.
+        """
+        activity, costs = self.activity, self.variables.costs
         while activity.length:
-            if not self.store.is_fixed(activity.heap[0]):
-                return self._split(activity.heap[0])
+            x = activity.heap[0]
+            if not self.store.is_fixed(x) and x not in costs:
+                return self._split(x)
             activity.drop_top()
+        for x in costs:
+            if not self.store.is_fixed(x):
+                self.wish[x] = self.variables.wishes.get(x, -MAX_MAGNITUDE)
+                return self._split(x)
         return CONSTANT, 0
 
     def remember_above(self, level: i64) -> None:

@@ -1,12 +1,15 @@
 """Assuming many guessed values at once, where a decision for each would cost a pass for each."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from csp_engine.kernel.network import OUT_OF_FUEL, STABLE, Network
 from csp_engine.kernel.store import ASSUMED
 from csp_engine.kernel.variables import Variables
+
+# Once a guess is refused, so many of the least sure are left open, to make up for it.
+_CORE: Final = 50
 
 
 @final
@@ -20,7 +23,8 @@ class Guesser:
         self.network = network
         self.variables = variables
         self.done: i64 = 0
-        self.batch: i64 = len(variables.guessed)
+        self.end: i64 = len(variables.guessed)
+        self.batch = self.end
 
     def advance(self) -> i64:
         """Ends as propagation does, and can be resumed as it can."""
@@ -32,7 +36,7 @@ class Guesser:
             if store.level:
                 network.undo_to(0)
                 self._conclude_trial(outcome == STABLE)
-            elif outcome != STABLE or self.done >= len(self.variables.guessed):
+            elif outcome != STABLE or self.done >= self.end:
                 return outcome
             else:
                 store.open_level()
@@ -43,7 +47,10 @@ class Guesser:
             self._assume_batch()
             self.done += self.batch
             self.batch *= 2
-        elif self.batch > 1:
+            return
+        count: i64 = len(self.variables.guessed)
+        self.end = max(count - _CORE, count >> 1)
+        if self.batch > 1:
             self.batch >>= 1
         else:
             self.done += 1
@@ -51,7 +58,7 @@ class Guesser:
     def _assume_batch(self) -> None:
         store, guessed = self.network.store, self.variables.guessed
         store.cause = ASSUMED
-        for at in range(self.done, min(self.done + self.batch, len(guessed))):
+        for at in range(self.done, min(self.done + self.batch, self.end)):
             x = guessed[at]
             value: i64 = self.variables.wishes[x]
             # A guess that is no longer there gives way to the nearest value above it, or the top.

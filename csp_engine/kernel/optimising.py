@@ -16,9 +16,8 @@ _LEAPING: Final = 1
 _PROVED: Final = 2
 _LISTING: Final = 3
 _GUESSING: Final = 4
-_COMPLETING: Final = 5  # the guess, to a solution
-# A guess is given up after so many failures.
-_GUESS_FAILURES: Final = 200
+# The search near a guess is given up after so many failures.
+_NEARBY_FAILURES: Final = 200
 # Improvements that took no more failures than this suggest that many more are to come.
 _EASY_FAILURES: Final = 2
 
@@ -34,6 +33,7 @@ class Minimiser:
         self.best: vec[i64] = zeros(0)
         self.guesser = Guesser(search.network, search.variables)
         self.phase: i64 = _IMPROVING
+        self.is_nearby = False  # the root holds guesses, so running out proves nothing
         self.seed: i64 = 0
         self.leap: i64 = 0
         self.failures_before: i64 = 0
@@ -43,8 +43,8 @@ class Minimiser:
         self.seed = seed
         self.best = zeros(0)
         self.guesser = Guesser(self.search.network, self.search.variables)
-        may_guess = len(self.search.variables.guessed) > 0 and self.search.failures == 0
-        self.phase = _GUESSING if may_guess else _IMPROVING
+        self.is_nearby = len(self.search.variables.guessed) > 0 and self.search.failures == 0
+        self.phase = _GUESSING if self.is_nearby else _IMPROVING
         self.leap = 0
         self.failures_before = 0
 
@@ -53,14 +53,17 @@ class Minimiser:
             self._start_listing()
         if self.phase == _LISTING:
             return self._next_tie()
-        if self.phase == _GUESSING or self.phase == _COMPLETING:
-            return self._guess()
+        if self.phase == _GUESSING and not self._guess():
+            return PAUSED
         if self.phase == _LEAPING and not self._leap():
             return PAUSED
         event = self.search.advance()
         if event == SOLUTION:
-            self._improve(self.search.store.state[:])
+            self._improve()
             return IMPROVED
+        if self.is_nearby and (event == EXHAUSTED or self.search.failures > _NEARBY_FAILURES):
+            self._drop_guesses()
+            return PAUSED
         if event == EXHAUSTED and len(self.best):
             self.phase = _PROVED
             return SOLUTION
@@ -69,29 +72,25 @@ class Minimiser:
     def _best_value(self) -> i64:
         return value_in(self.best, self.search.store.base, self.objective)
 
-    def _guess(self) -> i64:
-        """Look briefly for a first solution near the guess."""
-        if self.phase == _GUESSING:
-            outcome = self.guesser.advance()
-            if outcome == OUT_OF_FUEL:
-                return PAUSED
-            if outcome != STABLE:
-                self.search.finish()
-            self.phase = _COMPLETING
-        event = self.search.advance()
-        if event == PAUSED and self.search.failures < _GUESS_FAILURES:
-            return PAUSED
-        states = self.search.store.state[:]
-        self._start_again(_IMPROVING)
-        if event != SOLUTION:
-            return PAUSED
-        self._improve(states)
-        return IMPROVED
+    def _guess(self) -> bool:
+        outcome = self.guesser.advance()
+        if outcome == OUT_OF_FUEL:
+            return False
+        if outcome != STABLE:
+            self.search.finish()
+        self.phase = _IMPROVING
+        return True
 
-    def _improve(self, states: vec[i64]) -> None:
+    def _drop_guesses(self) -> None:
+        self.is_nearby = False
+        self._start_again(_IMPROVING)
+        if len(self.best):
+            self.search.demand(self.objective, self._best_value() - 1)
+
+    def _improve(self) -> None:
         search = self.search
-        self.best = states
-        self.found = states
+        self.best = search.store.state[:]
+        self.found = self.best
         easy = search.failures - self.failures_before <= _EASY_FAILURES
         self.failures_before = search.failures
         if search.demand(self.objective, self._best_value() - 1):

@@ -23,6 +23,7 @@ class Variables:
         self.pages: dict[int, vec[i64]] = {}  # for wide variables that have all theirs, in order
         self.wishes: dict[int, int] = {}  # values to try first
         self.guessed = vec[i64]()  # their wishes may well be an optimum; the surest come first
+        self.costs = vec[i64]()  # the objective, and whatever is the objective in other units
         self.is_shown: vec[i64] = zeros(0)
 
     def add(self, x: i64, shown: bool) -> None:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from csp_engine.kernel.bits import lowest
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.relaxing import relax
@@ -15,10 +18,11 @@ def lower_objective(numbers: Numbers, objective: Objective) -> int:
         cost = _cost(numbers, objective)
         _wish_for_low(numbers, cost)
         x = numbers.sums.view(combine([cost], [1], -cost.constant)).x
+        target, sign = x, 1
         if len(cost.parts) == 1 and cost.parts[0].is_plain():
-            relax(numbers.gates, cost.parts[0].x, cost.parts[0].weight)
-        else:
-            relax(numbers.gates, x, 1)
+            target, sign = cost.parts[0].x, cost.parts[0].weight
+        numbers.gates.variables.costs = vec[i64]([target, x])
+        relax(numbers.gates, target, sign)
         return x
     except PuzzleError as error:
         error.span = error.span or objective.span

@@ -1,8 +1,13 @@
 import random
 
 import pytest
+from librt.vecs import vec
+from mypy_extensions import i64
 
 import csp_engine as csp
+from csp_engine.lowering.gates import Gates
+from csp_engine.lowering.packing import Packer
+from csp_engine.model.deadline import Deadline
 from tests.harness import check
 
 
@@ -67,3 +72,30 @@ def test_a_side_constraint_that_breaks_the_guess_costs_few_nodes():
     result = csp.loads(text).solve()
     assert result.solutions[0].objective == 90 + best_by_table(values, weights, 499, 1)
     assert result.stats.nodes < 1000
+
+
+def test_several_rows():
+    dice = random.Random(1)
+    rows = [[dice.randint(1, 1000) for _ in range(16)] for _ in range(4)]
+    rules = "\n".join(f"rule {dot(row)} <= 2400" for row in rows[1:])
+    packings = [(0, 0, 0, 0)]
+    for item in zip(*rows, strict=True):
+        grown = [tuple(map(sum, zip(item, packing, strict=True))) for packing in packings]
+        packings += [packing for packing in grown if max(packing[1:]) <= 2400]
+    result = csp.loads(f"var x[1..16] in bool\n{rules}\nmaximize {dot(rows[0])}").solve()
+    assert (result.status, result.solutions[0].objective) == ("optimal", max(packings)[0])
+
+
+def test_the_objective_is_not_decided_before_its_terms():
+    # Deciding the product first leaves a large number to factorise.
+    text = "var x, y in 0..1000000\nrule x + y <= 100001\nmaximize x * y"
+    result = csp.loads(text).solve()
+    assert (result.status, result.solutions[0].objective) == ("optimal", 50000 * 50001)
+
+
+def test_a_packing_cut_short_is_not_called_proved():
+    weights = vec[i64](range(2, 82, 2))
+    packer = Packer(Gates(Deadline()), weights, weights, 501)
+    assert not packer.solve(20)
+    assert packer.solve(10**6)
+    assert sum(w * taken for w, taken in zip(weights, packer.chosen(), strict=True)) == 500
