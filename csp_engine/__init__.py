@@ -5,23 +5,30 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 __all__ = [
+    "Domain",
     "LimitError",
     "Model",
+    "Propagator",
     "PuzzleError",
     "Result",
     "Solution",
     "Stats",
     "Term",
+    "constraint",
     "distinct",
     "fn",
     "load",
+    "load_plugin",
     "loads",
 ]
 
 if TYPE_CHECKING:
+    from csp_engine.api.custom import Propagator, constraint
+    from csp_engine.api.domains import Domain
     from csp_engine.api.functions import distinct, fn
     from csp_engine.api.loading import PuzzleError, load, loads
     from csp_engine.api.model import Model
+    from csp_engine.api.plugins import load_plugin
     from csp_engine.api.results import LimitError, Result, Solution, Stats
     from csp_engine.api.terms import Term
 else:
@@ -29,7 +36,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = ("loading", "functions", "results")
+        homes = ("loading", "functions", "results", "plugins", "custom")
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))
         globals()[name] = value

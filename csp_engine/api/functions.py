@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from csp_engine.api.plugins import Relations
 from csp_engine.api.terms import Term, apply, apply_in_puzzle
-from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.model.choices import choose
 from csp_engine.model.functions.table import FUNCTIONS
 from csp_engine.model.puzzle import Puzzle
@@ -25,12 +25,13 @@ class Functions:
         return apply(choose, condition, then, otherwise)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name not in BUILT_IN and name not in FUNCTIONS:
+        relation = None if name.startswith("_") else Relations().get(name)
+        if relation is None and name not in FUNCTIONS:
             raise AttributeError(f"the language has no function `{name}`", name=name, obj=self)
 
         def build(puzzle: Puzzle, *values: object) -> object:
-            if name in BUILT_IN:
-                return BUILT_IN[name].build(list(values))
+            if relation is not None:
+                return relation.build(list(values))
             return FUNCTIONS[name].call(list(values), puzzle)
 
         def function(*arguments: object) -> Any:
@@ -41,7 +42,7 @@ class Functions:
         return function
 
     def __dir__(self) -> list[str]:
-        return ["if_else", *BUILT_IN, *FUNCTIONS]
+        return ["if_else", *Relations(), *FUNCTIONS]
 
 
 fn = Functions()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from csp_engine.api.conversion import Converter
 from csp_engine.api.model import Model, from_grounded
-from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.api.plugins import Relations
 from csp_engine.language import files
 from csp_engine.language.loading import Template, constant, find
 from csp_engine.language.reading.decoding import clean, decode
@@ -60,7 +60,7 @@ class PuzzleFile:
             files.check_param(self._template.file, name, None)
 
     def model(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Model:
-        return from_grounded(self._template.ground(params, BUILT_IN, deadline))
+        return from_grounded(self._template.ground(params, Relations(deadline), deadline))
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, object]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.base import Builder, Lit, Reader
+from csp_engine.constraints.bridge import EFFORT_OF_A_CALL, BridgedType
 from csp_engine.constraints.table import Table
 from csp_engine.kernel.bits import bit, lowest, size
 from csp_engine.kernel.propagator import BOUNDS, FIXED, SLOW, Propagator
@@ -15,26 +18,32 @@ from csp_engine.kernel.store import CONSTANT, Store
 from csp_engine.model.expressions import Call
 
 MAX_TABULATED_ROWS: Final = 10_000
-_EFFORT_OF_A_CALL: Final = 500
 _MAX_TRIMMED: Final = 64  # values tried at each end of a wide domain in one run
+
+Meaning = Callable[[list[object]], bool]
 
 
 def post_predicate(builder: Builder, call: Call, truth: bool, guard: Lit) -> None:
     """Where the guard holds, the call must be true, or false."""
-    check = ForwardCheck(builder.store, call, [builder.reader(x) for x in call.args], truth)
-    if check.is_small(builder.store):
-        builder.add(check.tabulated(builder.store), guard)
-    else:
-        builder.add(check, guard)
+    if isinstance(call.relation, BridgedType):
+        call.relation.definition.post(builder, call, truth, guard)
+        return
+    readers = [builder.reader(operand) for operand in call.args]
+    check = ForwardCheck(builder.store, partial(_holds, call), readers, truth)
+    builder.add(check.strongest(builder.store, {}), guard)
+
+
+def _holds(call: Call, values: list[object]) -> bool:
+    return call.relation.holds(values, call.data)
 
 
 @final
 class ForwardCheck(Propagator):
     """Waits until one variable is left open, and tries its values."""
 
-    def __init__(self, store: Store, call: Call, readers: list[Reader], truth: bool) -> None:
+    def __init__(self, store: Store, holds: Meaning, readers: list[Reader], truth: bool) -> None:
         super().__init__(SLOW)
-        self.call = call
+        self.holds = holds
         self.readers = readers
         self.truth = truth
         self.refutes = True
@@ -42,11 +51,11 @@ class ForwardCheck(Propagator):
         self.xs = sorted({int(reader.x) for reader in readers} | self.denominators)
         for x in self.xs:
             self.watch(x, BOUNDS if store.is_wide(x) else FIXED)
-        self.effort *= _EFFORT_OF_A_CALL
+        self.effort *= EFFORT_OF_A_CALL
 
     def _allows(self, store: Store, x: int, value: int) -> bool:
         values = [r.read(store, value if r.x == x else store.lo(r.x)) for r in self.readers]
-        return self.call.relation.holds(values, self.call.data) == self.truth
+        return self.holds(values) == self.truth
 
     def propagate(self, store: Store) -> bool:
         last = CONSTANT
@@ -77,7 +86,11 @@ class ForwardCheck(Propagator):
             high -= 1
         return store.raise_lo(x, low, 0) and store.lower_hi(x, high, 0)
 
-    def is_small(self, store: Store) -> bool:
+    def strongest(self, store: Store, known: dict[object, list[bool]]) -> Propagator:
+        """A table if that is small. `known` keeps this meaning's verdicts for other calls."""
+        return self._tabulated(store, known) if self._is_small(store) else self
+
+    def _is_small(self, store: Store) -> bool:
         rows = 1
         for x in self.xs:
             if store.is_wide(x) or rows > MAX_TABULATED_ROWS:
@@ -85,19 +98,26 @@ class ForwardCheck(Propagator):
             rows *= int(size(store.state[x]))
         return rows <= MAX_TABULATED_ROWS and not self.denominators
 
-    def tabulated(self, store: Store) -> Table:
+    def _tabulated(self, store: Store, known: dict[object, list[bool]]) -> Table:
         places = [places_of(store.state[x]) for x in self.xs]
         column_of = [self.xs.index(reader.x) for reader in self.readers]
         options = [
             [reader.read(store, store.base[reader.x] + place) for place in places[column]]
             for reader, column in zip(self.readers, column_of, strict=True)
         ]
+        typed = tuple([tuple([(type(value), value) for value in option]) for option in options])
+        key = (tuple(column_of), typed)
+        verdicts = known.setdefault(key, [])
+        tried = 0
         rows = vec[i64]()
         row = [0] * len(self.xs)
         column = 0
         while column >= 0:
-            values = [option[row[column_of[k]]] for k, option in enumerate(options)]
-            if self.call.relation.holds(values, self.call.data) == self.truth:
+            if tried == len(verdicts):
+                values = [option[row[column_of[k]]] for k, option in enumerate(options)]
+                verdicts.append(self.holds(values))
+            tried += 1
+            if verdicts[tried - 1] == self.truth:
                 for entry in row:
                     rows = append(rows, entry)
             column = len(row) - 1

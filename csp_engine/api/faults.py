@@ -1,0 +1,29 @@
+"""What goes wrong in users' code, as an error that shows their frames and none of ours."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import traceback
+
+import csp_engine
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.source import Span
+
+# Compiled frames name their files from the package down.
+_NOT_THEIRS = (
+    os.path.dirname(csp_engine.__file__) + os.sep,
+    os.path.dirname(importlib.__file__) + os.sep,
+    "csp_engine/",
+    "<frozen ",
+)
+
+
+def users_fault(culprit: str, error: BaseException, span: Span | None = None) -> PuzzleError:
+    report = traceback.TracebackException.from_exception(error)
+    link: traceback.TracebackException | None = report
+    while link is not None:
+        link.stack[:] = [each for each in link.stack if not each.filename.startswith(_NOT_THEIRS)]
+        link = link.__cause__ or link.__context__
+    shown = "".join(report.format()).rstrip().replace("\n", "\n  ")
+    return PuzzleError(f"{culprit} raised {type(error).__name__}", span, shown)
