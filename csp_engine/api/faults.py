@@ -7,6 +7,7 @@ import os
 import traceback
 
 import csp_engine
+from csp_engine.model.deadline import OutOfTimeError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Span
 
@@ -20,6 +21,9 @@ _NOT_THEIRS = (
 
 
 def users_fault(culprit: str, error: BaseException, span: Span | None = None) -> PuzzleError:
+    """The error to raise for theirs. A limit that struck inside their code stays a limit."""
+    if isinstance(error, (OutOfTimeError, MemoryError)):
+        raise error
     report = traceback.TracebackException.from_exception(error)
     link: traceback.TracebackException | None = report
     while link is not None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from csp_engine.api.plugins import load_plugin
 from csp_engine.api.search import BRANCHES
 
 
@@ -20,6 +21,8 @@ class Options:
     settings: tuple[str, ...]
     data: str | None
     each: str | None
+    assumptions: tuple[str, ...]
+    without: tuple[str, ...]
     timeout: float | None
     seed: int
     branch: str
@@ -43,6 +46,13 @@ def shared_options(command: Callable[..., int]) -> Callable[..., int]:
             metavar="FILE",
             help="Answer once for each line of params in a JSON Lines file.",
         ),
+        click.option("--assume", "assumptions", multiple=True, metavar="EXPR", help="Add a clue."),
+        click.option(
+            "--without",
+            multiple=True,
+            metavar="LABEL",
+            help="Leave out the rules and clues with this label, or this source text.",
+        ),
         click.option(
             "--timeout",
             type=float,
@@ -63,6 +73,14 @@ def shared_options(command: Callable[..., int]) -> Callable[..., int]:
             default="auto",
             help="Branch on the tightest clue, or on the smallest domain.",
         ),
+        click.option(
+            "--plugin",
+            multiple=True,
+            callback=_load_plugins,
+            expose_value=False,
+            metavar="MODULE_OR_FILE",
+            help="Load constraint types written in Python.",
+        ),
     ]
     for decorate in reversed(decorators):
         command = decorate(command)
@@ -73,3 +91,8 @@ def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None)
     if seconds is not None and (math.isnan(seconds) or seconds <= 0):
         raise click.BadParameter("give a number of seconds above 0.")
     return seconds
+
+
+def _load_plugins(_: click.Context, __: click.Parameter, plugins: tuple[str, ...]) -> None:
+    for plugin in plugins:
+        load_plugin(plugin)

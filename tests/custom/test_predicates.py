@@ -137,3 +137,11 @@ def test_a_large_call_is_forward_checked():
     wanted = [list(xs) for xs in itertools.product(range(1, 8), repeat=3) if sum(xs) == 7]
     assert sorted(solution["x"] for solution in result.solutions) == wanted
     assert result.stats.nodes < 25**3 / 4
+
+
+def test_a_limit_inside_a_predicate_is_not_its_fault():
+    @csp.constraint
+    def struck(x):
+        raise deadline.OutOfTimeError
+
+    assert csp.loads("var x in 1..3\nrule struck(x)").solve().status == "unknown"
