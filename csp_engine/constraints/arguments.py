@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import MIXED, Expr
-from csp_engine.model.kinds import expected, kind_of, number
+from csp_engine.model.kinds import boolean, expected, kind_of, number
 from csp_engine.model.lists import entries, flatten, is_sequence
 from csp_engine.model.values import plain
 
 
+def scalar(value: object) -> object:
+    """A number, a Boolean, a symbol or `none`."""
+    operand = plain(value)
+    if kind_of(operand) == MIXED and operand is not None:
+        raise expected("a number or a symbol", operand)
+    return operand
+
+
 def scalars(value: object) -> list[object]:
-    """The numbers, Booleans and symbols in nested lists."""
-    operands = [plain(entry) for entry in flatten(entries(value))]
-    for operand in operands:
-        if kind_of(operand) == MIXED and operand is not None:
-            raise expected("a number or a symbol", operand)
-    return operands
+    return [scalar(entry) for entry in flatten(entries(value))]
 
 
 def numbers(value: object) -> list[object]:
     return [number(entry) for entry in flatten(entries(value))]
+
+
+def booleans(value: object) -> list[object]:
+    return [boolean(entry) for entry in flatten(entries(value))]
 
 
 def constants(value: object) -> list[object]:
@@ -34,3 +42,12 @@ def one_list(arguments: list[object]) -> list[object]:
     if len(arguments) == 1 and is_sequence(arguments[0]):
         return entries(arguments[0])
     return arguments
+
+
+def columns(name: str, lists: list[object]) -> list[object]:
+    """The numbers of several lists of one length, one list after another."""
+    each = [numbers(value) for value in lists]
+    if len({len(column) for column in each}) > 1:
+        lengths = " and ".join([str(len(column)) for column in each])
+        raise PuzzleError(f"`{name}` needs lists of one length, not {lengths}")
+    return [operand for column in each for operand in column]

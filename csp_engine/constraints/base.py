@@ -91,6 +91,10 @@ class Builder:
         """All the pages of a wide variable, in order; none if it is too wide for that."""
         raise NotImplementedError
 
+    def new_literal(self) -> Lit:
+        """A new Boolean, which the caller must make a function of what is already there."""
+        raise NotImplementedError
+
     def any_of(self, literals: list[Lit]) -> Lit:
         raise NotImplementedError
 

@@ -34,11 +34,7 @@ class Element(Propagator):
         self.offsets = vec[i64]([entry.offset - result.offset for entry in entries])
         self.result = result.x
         self.watch(result.x, ANY_CHANGE)
-        previous: i64 = -1
-        for pick in picks:
-            if pick.cell != previous:
-                self.watch(pick.cell, ANY_CHANGE)
-            previous = pick.cell
+        self.watch_each_once(self.cells)
         for x in self.xs:
             self.watch(x, ANY_CHANGE)
 

@@ -8,9 +8,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import constants, scalars
-from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit, cells_of, masks_of
+from csp_engine.constraints.base import Builder, ConstraintType, Lit, cells_of, masks_of
 from csp_engine.kernel.bits import WIDTH, bit, size, zeros
-from csp_engine.kernel.propagator import ANY_CHANGE, STEADY, Propagator
+from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
@@ -88,8 +88,7 @@ class Table(Propagator):
         self.refutes = True
         self.idempotent = True
         for members in columns:
-            for cell in {int(literal.cell): None for literal in members if literal is not FALSE}:
-                self.watch(cell, ANY_CHANGE)
+            self.watch_each_once(cells_of(members))
         self.effort += len(self.supports)
 
     def _find_live(self, store: Store) -> bool:

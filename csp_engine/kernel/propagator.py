@@ -49,6 +49,14 @@ class Propagator:
         self.watched = append(append(append(self.watched, x), events), tag)
         self.effort += 1
 
+    def watch_each_once(self, cells: vec[i64]) -> None:
+        """Watch for any change, passing over a cell that directly follows itself."""
+        previous: i64 = CONSTANT
+        for cell in cells:
+            if cell != previous and cell != CONSTANT:
+                self.watch(cell, ANY_CHANGE)
+                previous = cell
+
     def propagate(self, store: Store) -> bool:
         """Narrow what can be narrowed; False as soon as a narrowing fails."""
         raise NotImplementedError

@@ -223,6 +223,9 @@ class Conditions(Builder):
     def pages(self, x: int) -> vec[i64]:
         return self.numbers.sums.wide.all_pages(x)
 
+    def new_literal(self) -> Lit:
+        return self.gates.new_literal()
+
     def any_of(self, literals: list[Lit]) -> Lit:
         return self.gates.any_of(literals)
 

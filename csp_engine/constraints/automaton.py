@@ -1,0 +1,61 @@
+"""Position automata: each state is entered only on its own values, so no arc needs a label."""
+
+from __future__ import annotations
+
+from typing import final
+
+
+@final
+class ValueSet:
+    """These values, or with `inverted` all the others."""
+
+    def __init__(self, values: frozenset[object], inverted: bool) -> None:
+        self.values = values
+        self.inverted = inverted
+
+    def has(self, value: object) -> bool:
+        return (value in self.values) != self.inverted
+
+
+@final
+class Automaton:
+    """Sets of states are bit sets. It starts in state 0."""
+
+    def __init__(self, start: ValueSet) -> None:
+        self.entered_on = [start]
+        self.follow: list[int] = [0]
+        self.final = 0
+
+    def new_state(self, values: ValueSet) -> int:
+        self.entered_on.append(values)
+        self.follow.append(0)
+        return len(self.follow) - 1
+
+    def link(self, sources: int, targets: int) -> None:
+        for state in members(sources):
+            self.follow[state] |= targets
+
+    def values(self) -> list[object]:
+        """Every value that some state names."""
+        named = {value: None for each in self.entered_on for value in each.values}
+        return sorted(named, key=repr)
+
+    def states_for(self, value: object) -> int:
+        return sum([1 << state for state, each in enumerate(self.entered_on) if each.has(value)])
+
+    def accepts(self, values: list[object]) -> bool:
+        states = [0]
+        for value in values:
+            reached = 0
+            for state in states:
+                reached |= self.follow[state]
+            states = [state for state in members(reached) if self.entered_on[state].has(value)]
+        return any(self.final >> state & 1 for state in states)
+
+
+def members(states: int) -> list[int]:
+    found: list[int] = []
+    while states:
+        found.append((states & -states).bit_length() - 1)
+        states &= states - 1
+    return found

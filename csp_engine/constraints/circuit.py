@@ -1,0 +1,151 @@
+"""`circuit(successors)`: following the successors from any entry visits every entry."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from csp_engine.constraints.arguments import numbers, one_list
+from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit, cells_of, masks_of
+from csp_engine.constraints.distinct import DistinctType
+from csp_engine.constraints.graph import Graph
+from csp_engine.kernel.bits import zeros
+from csp_engine.kernel.propagator import STEADY, Propagator
+from csp_engine.kernel.reason import Reason
+from csp_engine.kernel.store import Store
+from csp_engine.model.comparisons import among
+from csp_engine.model.expressions import Call
+
+_NONE: Final = -1
+# Notes of a refutation: the nodes that node 0 can reach, or that can reach it, are too few.
+_FORWARD: Final = 0
+_BACKWARD: Final = 1
+
+
+class CircuitType(ConstraintType):
+    def build(self, arguments: list[object]) -> object:
+        return self.call(numbers(one_list(arguments)), None)
+
+    def holds(self, values: list[object], data: object) -> bool:
+        node: object = 1
+        for steps in range(1, len(values) + 1):
+            if not isinstance(node, int) or not 1 <= node <= len(values):
+                return False
+            node = values[node - 1]
+            if node == 1:
+                return steps == len(values)
+        return not values
+
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        size = len(call.args)
+        literals: list[Lit] = []
+        ends = vec[i64]()
+        for node, successor in enumerate(call.args):
+            builder.require(among(successor, range(1, size + 1), True), guard)
+            if size > 1:
+                builder.clause([guard.negated(), builder.equals(successor, node + 1).negated()])
+        builder.require(DistinctType("distinct").call(call.args, None), guard)
+        for node, successor in enumerate(call.args):
+            low, high = builder.bounds(successor)
+            for target in range(max(low, 1) - 1, min(high, size)):
+                literal = builder.equals(successor, target + 1)
+                if literal is not FALSE:
+                    literals.append(literal)
+                    ends = append(append(ends, node), target)
+        builder.add(Circuit(Graph(size, ends), literals), guard)
+        return True
+
+
+@final
+class Circuit(Propagator):
+    """No chain of successors closes early, and every node can reach every other.
+
+    Edge e is an arc from `ends[2e]` to `ends[2e + 1]`. A reason is a set of nodes with no way out.
+    """
+
+    def __init__(self, graph: Graph, literals: list[Lit]) -> None:
+        super().__init__(STEADY)
+        self.graph = graph
+        self.cells = cells_of(literals)
+        self.masks = masks_of(literals)
+        self.successor = zeros(graph.size)
+        self.inside = zeros(graph.size)
+        self.is_open = zeros(len(literals))
+        self.stack = zeros(graph.size)
+        self.watch_each_once(self.cells)
+        self.effort += 4 * len(literals)
+
+    def propagate(self, store: Store) -> bool:
+        graph, successor, has_predecessor = self.graph, self.successor, self.inside
+        for node in range(graph.size):
+            successor[node] = _NONE
+            has_predecessor[node] = 0
+        for edge in range(len(self.cells)):
+            values = store.state[self.cells[edge]]
+            self.is_open[edge] = values & self.masks[edge]
+            if values & ~self.masks[edge] == 0:
+                successor[graph.ends[2 * edge]] = graph.ends[2 * edge + 1]
+                has_predecessor[graph.ends[2 * edge + 1]] = 1
+        for node in range(graph.size):
+            if not has_predecessor[node] and not self._keep_chain_open(store, node):
+                return False
+        if self._flood(0, _FORWARD, _NONE) < graph.size:
+            return self.refute(store, _FORWARD)
+        return self._flood(0, _BACKWARD, _NONE) == graph.size or self.refute(store, _BACKWARD)
+
+    def _keep_chain_open(self, store: Store, start: i64) -> bool:
+        graph = self.graph
+        end = start
+        length: i64 = 1
+        while self.successor[end] != _NONE and length < graph.size:
+            end = self.successor[end]
+            length += 1
+        if length < graph.size:
+            for arc in range(graph.starts[end], graph.starts[end + 1]):
+                edge = graph.edges[arc]
+                if graph.ends[2 * edge + 1] == start and graph.ends[2 * edge] == end:
+                    return store.narrow(self.cells[edge], ~self.masks[edge], edge)
+        return True
+
+    def _flood(self, start: i64, way: i64, stop: i64) -> i64:
+        """Mark, and count, the nodes reached along open arcs without going on from `stop`."""
+        graph, inside, stack = self.graph, self.inside, self.stack
+        for node in range(graph.size):
+            inside[node] = 0
+        inside[start] = 1
+        stack[0] = start
+        count: i64 = 1
+        done: i64 = 0
+        while done < count:
+            node = stack[done]
+            done += 1
+            for arc in range(graph.starts[node], graph.starts[node + 1] if node != stop else 0):
+                edge, other = graph.edges[arc], graph.targets[arc]
+                if self.is_open[edge] and not inside[other] and graph.ends[2 * edge + way] == node:
+                    inside[other] = 1
+                    stack[count] = other
+                    count += 1
+        return count
+
+    def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
+        self._cite_closed_set(
+            why, self.graph.ends[2 * note + 1], _FORWARD, self.graph.ends[2 * note]
+        )
+
+    def explain_refutation(self, why: Reason, note: i64) -> None:
+        self._cite_closed_set(why, 0, note, _NONE)
+
+    def _cite_closed_set(self, why: Reason, start: i64, way: i64, stop: i64) -> None:
+        ends = self.graph.ends
+        for edge in range(len(self.cells)):
+            self.is_open[edge] = why.state(self.cells[edge]) & self.masks[edge]
+        if self._flood(start, way, stop) == self.graph.size:
+            # A wide successor's other values leave their pages only a little after it is fixed.
+            super().explain_refutation(why, 0)
+            return
+        for edge in range(len(self.cells)):
+            source, target = ends[2 * edge + way], ends[2 * edge + 1 - way]
+            if self.inside[source] and not self.inside[target] and source != stop:
+                why.lost(self.cells[edge], self.masks[edge])

@@ -1,0 +1,75 @@
+"""`connected(grid)` and `connected(edges)`: what is true hangs together."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from csp_engine.constraints.arguments import booleans
+from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit
+from csp_engine.constraints.graph import Graph, is_edge_array, of_edge_array
+from csp_engine.constraints.reach import Reach
+from csp_engine.model.expressions import Call
+from csp_engine.model.kinds import boolean
+from csp_engine.model.lists import as_grid
+
+
+class ConnectedType(ConstraintType):
+    """The data is the graph of an edge array, or the width of a grid."""
+
+    def build(self, arguments: list[object]) -> object:
+        self.expect(arguments, "cells or edges")
+        if is_edge_array(arguments[0]):
+            graph = of_edge_array(arguments[0])
+            return self.call(booleans(arguments[0]), graph)
+        rows = as_grid(arguments[0])
+        return self.call(
+            [boolean(cell) for row in rows for cell in row], len(rows[0]) if rows else 0
+        )
+
+    def holds(self, values: list[object], data: object) -> bool:
+        if isinstance(data, Graph):
+            return data.is_one_piece(values)
+        width = cast(int, data)
+        unvisited = {divmod(at, width) for at, value in enumerate(values) if value}
+        frontier = [unvisited.pop()] if unvisited else []
+        while frontier:
+            r, c = frontier.pop()
+            found = unvisited & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+            unvisited -= found
+            frontier.extend(found)
+        return not unvisited
+
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        literals = [builder.literal(operand) for operand in call.args]
+        if isinstance(call.data, Graph):
+            builder.add(reach_of_edges(call.data, literals), guard)
+        else:
+            builder.add(_reach_of_cells(cast(int, call.data), literals), guard)
+        return True
+
+
+def _reach_of_cells(width: int, literals: list[Lit]) -> Reach:
+    """Cells that are already false are left out."""
+    nodes = vec[i64]([-1] * len(literals))
+    kept: list[Lit] = []
+    ends = vec[i64]()
+    for at, literal in enumerate(literals):
+        if literal is not FALSE:
+            nodes[at] = len(kept)
+            kept.append(literal)
+            if at % width and nodes[at - 1] >= 0:
+                ends = append(append(ends, nodes[at - 1]), nodes[at])
+            if at >= width and nodes[at - width] >= 0:
+                ends = append(append(ends, nodes[at - width]), nodes[at])
+    return Reach(Graph(len(kept), ends), kept)
+
+
+def reach_of_edges(graph: Graph, literals: list[Lit]) -> Reach:
+    """Each edge becomes a node, joined to its two points, which are always open."""
+    ends = vec[i64]()
+    for end in range(len(graph.ends)):
+        ends = append(append(ends, end >> 1), len(literals) + graph.ends[end])
+    return Reach(Graph(len(literals) + graph.size, ends), literals)

@@ -1,0 +1,51 @@
+"""`cumulative(starts, lengths, needs, capacity)`: running tasks never need more than there is."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from csp_engine.constraints.arguments import columns
+from csp_engine.constraints.base import ConstraintType
+from csp_engine.model.arithmetic import add, multiply, total
+from csp_engine.model.comparisons import at_most, less
+from csp_engine.model.expressions import Call
+from csp_engine.model.kinds import number
+from csp_engine.model.limits import check_length
+from csp_engine.model.logic import all_of
+
+
+class CumulativeType(ConstraintType):
+    """The operands are the starts, lengths, needs and capacity. Only a start may be negative."""
+
+    def build(self, arguments: list[object]) -> object:
+        self.expect(arguments, "starts, lengths, needs, capacity")
+        operands = columns(self.name, arguments[:3])
+        check_length(len(operands) ** 2 // 9)
+        return self.call([*operands, number(arguments[3])], None)
+
+    def holds(self, values: list[Any], data: object) -> bool:
+        count = len(values) // 3
+        if min(values[count:]) < 0:
+            return False
+        tasks = [values[at:-1:count] for at in range(count)]
+        return all(
+            sum([need for start, length, need in tasks if start <= now < start + length])
+            <= values[-1]
+            for now in values[:count]
+        )
+
+    def rewrite(self, call: Call) -> object:
+        """The load only rises when a task starts, so those are the moments to check."""
+        args, count = call.args, len(call.args) // 3
+        ends = [add(args[at], args[count + at]) for at in range(count)]
+        conditions = [at_most(0, operand) for operand in args[count:]]
+        for task, now in enumerate(args[:count]):
+            loads: list[object] = []
+            for at in range(count):
+                if at == task:
+                    running = less(0, args[count + at])
+                else:
+                    running = all_of([at_most(args[at], now), less(now, ends[at])])
+                loads.append(multiply(running, args[2 * count + at]))
+            conditions.append(at_most(total(loads), args[-1]))
+        return all_of(conditions)

@@ -1,0 +1,44 @@
+"""`no_overlap(starts, lengths)`: one task at a time. A task of length 0 is never in the way."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from csp_engine.constraints.arguments import columns
+from csp_engine.constraints.base import ConstraintType
+from csp_engine.model.arithmetic import add
+from csp_engine.model.comparisons import at_most, match
+from csp_engine.model.expressions import Call
+from csp_engine.model.limits import check_length
+from csp_engine.model.logic import all_of, any_of
+
+
+class NoOverlapType(ConstraintType):
+    """The operands are the starts and then the lengths, which may not be negative."""
+
+    def build(self, arguments: list[object]) -> object:
+        self.expect(arguments, "starts, lengths")
+        operands = columns(self.name, arguments)
+        check_length(len(operands) ** 2 // 8)
+        return self.call(operands, None)
+
+    def holds(self, values: list[Any], data: object) -> bool:
+        count = len(values) // 2
+        spans = sorted(
+            [(values[at], values[count + at]) for at in range(count) if values[count + at]]
+        )
+        if any(length < 0 for _, length in spans):
+            return False
+        return all(sum(spans[at - 1]) <= spans[at][0] for at in range(1, len(spans)))
+
+    def rewrite(self, call: Call) -> object:
+        count = len(call.args) // 2
+        starts, lengths = call.args[:count], call.args[count:]
+        ends = [add(starts[at], lengths[at]) for at in range(count)]
+        empty = [match(length, 0, True) for length in lengths]
+        conditions = [at_most(0, length) for length in lengths]
+        for b in range(count):
+            for a in range(b):
+                orders = [at_most(ends[a], starts[b]), at_most(ends[b], starts[a])]
+                conditions.append(any_of([empty[a], empty[b], *orders]))
+        return all_of(conditions)
