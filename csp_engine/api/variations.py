@@ -42,7 +42,9 @@ def without(constraints: list[Constraint], labels: Iterable[str]) -> list[Constr
         if matches and not droppable:
             raise PuzzleError(f"`{label}` follows from a declaration, so it cannot be left out")
         if not matches:
-            raise PuzzleError(f"no rule or clue is called `{label}`", None, _hint(label, constraints))
+            raise PuzzleError(
+                f"no rule or clue is called `{label}`", None, _hint(label, constraints)
+            )
         dropped.update(droppable)
     return [constraint for place, constraint in enumerate(constraints) if place not in dropped]
 

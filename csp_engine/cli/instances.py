@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 import click
 
 from csp_engine.api.loading import (
+    Deadline,
     OutOfTimeError,
     PuzzleError,
     PuzzleFile,
@@ -15,7 +16,9 @@ from csp_engine.api.loading import (
     read_line,
     read_settings,
 )
+from csp_engine.api.model import Model
 from csp_engine.cli import exits
+from csp_engine.cli.alarm import alarm
 from csp_engine.cli.options import Options
 from csp_engine.cli.progress import Progress
 from csp_engine.cli.reports import JsonReport, Report, TextReport, tell, use_utf8
@@ -44,15 +47,27 @@ def answer_all(options: Options, answer: Answer) -> int:
         return instances.answer_each(lines)
 
 
-class _Instances:
-    def __init__(self, options: Options, answer: Answer) -> None:
-        self._options = options
-        self._answer = answer
+class _Inputs:
+    """The parsed puzzle, and the params that all its instances share."""
+
+    def __init__(self, options: Options) -> None:
         self._file = PuzzleFile.open(options.puzzle)
         self._data = {} if options.data is None else read_data(options.data)
         self._settings = read_settings(options.settings)
         self._file.check_names([*self._data, *self._settings])
+
+    def model(self, fields: Mapping[str, object], deadline: Deadline) -> Model:
+        own = {name: value for name, value in fields.items() if name in self._file.params}
+        return self._file.model(self._data | own | self._settings, deadline)
+
+
+class _Instances:
+    def __init__(self, options: Options, answer: Answer) -> None:
+        self._options = options
+        self._answer = answer
         self._warned: set[str] = set()
+        # A lone instance reads them on its own clock, and a bad file stops a batch at once.
+        self._inputs = None if options.each is None else _Inputs(options)
 
     def answer_each(self, lines: Iterable[bytes]) -> int:
         statuses = set()
@@ -86,9 +101,8 @@ class _Instances:
             return exits.BAD_INPUT
 
     def _load(self, run: Run, report: Report, fields: Mapping[str, object]) -> None:
-        own = {name: value for name, value in fields.items() if name in self._file.params}
         try:
-            run.model = self._file.model(self._data | own | self._settings, run.deadline)
+            run.model = self._model(fields, run.deadline)
         except OutOfTimeError:
             return
         except KeyboardInterrupt:
@@ -99,3 +113,13 @@ class _Instances:
             if warning not in self._warned:
                 self._warned.add(warning)
                 tell(f"warning: {warning}")
+
+    def _model(self, fields: Mapping[str, object], deadline: Deadline) -> Model:
+        options = self._options
+        with alarm(deadline):
+            model = (self._inputs or _Inputs(options)).model(fields, deadline)
+            if options.without:
+                model.drop(*options.without)
+            for text in options.assumptions:
+                model.assume(text)
+        return model

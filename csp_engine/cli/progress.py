@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
 from csp_engine.api.search import Search
-from csp_engine.render.text import inline
+from csp_engine.render.scalars import inline
 
 if TYPE_CHECKING:
     from rich.live import Live

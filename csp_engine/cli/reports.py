@@ -14,8 +14,9 @@ from csp_engine.api.results import Solution
 from csp_engine.cli.progress import Progress
 from csp_engine.cli.runs import Run
 from csp_engine.render.json_text import encode, members
-from csp_engine.render.scalars import harmless
-from csp_engine.render.text import Style, TerminalStyle, inline, solution_text
+from csp_engine.render.scalars import harmless, inline
+from csp_engine.render.style import Style, TerminalStyle, glyphs_for
+from csp_engine.render.text import solution_text
 
 
 def tell(message: str) -> None:
@@ -27,7 +28,8 @@ def tell(message: str) -> None:
 def output_style() -> Style:
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     drawable = sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
-    return TerminalStyle() if drawable and not plain else Style()
+    glyphs = glyphs_for(sys.stdout.encoding)
+    return TerminalStyle(glyphs) if drawable and not plain else Style(glyphs)
 
 
 def use_utf8() -> None:

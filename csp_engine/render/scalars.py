@@ -11,6 +11,20 @@ _UNSAFE_CATEGORIES = frozenset({"Cc", "Zl", "Zp", "Cs"})
 _REORDERING = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})
 
 
+def inline(value: object) -> str:
+    """A value on one line, spelt as in the language."""
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, (int, Fraction)):
+        return number(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{inline(k)}: {inline(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        entries = ", ".join([inline(entry) for entry in value])
+        return f"[{entries}]" if isinstance(value, list) else f"({entries})"
+    return harmless(str(value))
+
+
 def number(value: int | Fraction) -> str:
     """An integer or a finite decimal in full, and any other fraction as `8/3`."""
     if isinstance(value, int) and value.bit_length() < 64:

@@ -7,25 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from csp_engine.api.results import Solution
-from csp_engine.render.scalars import harmless, number, width
-
-
-class Style:
-    """Plain text, for pipes and files."""
-
-    rule = "-"
-
-    def strong(self, text: str) -> str:
-        return text
-
-
-class TerminalStyle(Style):
-    """Bold headings and drawn rules."""
-
-    rule = "─"
-
-    def strong(self, text: str) -> str:
-        return f"\x1b[1m{text}\x1b[0m"
+from csp_engine.render.edges import draw_edges, list_edges
+from csp_engine.render.grids import draw_grid, placed
+from csp_engine.render.scalars import harmless, inline, width
+from csp_engine.render.style import Style
 
 
 def solution_text(solution: Solution, questions: Sequence[str], style: Style) -> str:
@@ -46,28 +31,26 @@ def solution_text(solution: Solution, questions: Sequence[str], style: Style) ->
     return "\n\n".join(_paragraphs(values) + _paragraphs(answers))
 
 
-def inline(value: object) -> str:
-    """A value on one line, spelt as in the language."""
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, (int, Fraction)):
-        return number(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(k)}: {inline(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, (list, tuple)):
-        entries = ", ".join([inline(entry) for entry in value])
-        return f"[{entries}]" if isinstance(value, list) else f"({entries})"
-    return harmless(str(value))
-
-
 def table(rows: Sequence[Sequence[Any]], style: Style, headed: bool = False) -> list[str]:
     """Aligned columns, with numbers to the right. If `headed`, the first row is the heading."""
     cells = [[inline(value) for value in row] for row in rows]
     numeric = [all(map(_is_number, column)) for column in zip(*rows[headed:], strict=True)]
+    for column, is_numeric in enumerate(numeric):
+        if is_numeric:
+            _even_decimals(cells[headed:], column)
     lines, widths = _align(cells, numeric, "  ")
     if headed:
         lines[:1] = [style.strong(lines[0]), "  ".join(style.rule * size for size in widths)]
     return lines
+
+
+def _even_decimals(cells: list[list[str]], column: int) -> None:
+    """Give a column's numbers as many decimal places each, so that their points line up."""
+    places = max((len(row[column].partition(".")[2]) for row in cells), default=0)
+    for row in cells:
+        if places and "/" not in row[column]:
+            whole, _, part = row[column].partition(".")
+            row[column] = f"{whole}.{part.ljust(places, '0')}"
 
 
 def _paragraphs(blocks: list[list[str]]) -> list[str]:
@@ -93,18 +76,22 @@ def _named(name: str, joiner: str, value: object, style: Style) -> list[str]:
 def _drawing(value: Any, style: Style) -> list[str] | None:
     """The lines of a value that reads better on several."""
     if isinstance(value, dict) and value:
-        entries = list(value.values())
-        if _is_records(entries):
-            rows = [[key, *record.values()] for key, record in value.items()]
-            return table([["", *entries[0]], *rows], style, headed=True)
-        return table(list(value.items()), style)
+        return _keyed(value, style)
     if _is_records(value):
         return _logic_grid(value, style)
-    if _is_grid(value):
-        cells = [[_cell(entry) for entry in row] for row in value]
-        right = not any(isinstance(entry, str) for row in value for entry in row)
-        return _align(cells, [right] * len(value[0]), " ")[0]
-    return None
+    return draw_grid(value, style.glyphs) if _is_grid(value) else None
+
+
+def _keyed(value: dict[Any, Any], style: Style) -> list[str]:
+    """An array with indexes of its own, or a map."""
+    entries = list(value.values())
+    if _is_records(entries):
+        rows = [[key, *record.values()] for key, record in value.items()]
+        return table([["", *entries[0]], *rows], style, headed=True)
+    grid = placed(value)
+    if grid is not None:
+        return draw_grid(grid, style.glyphs)
+    return draw_edges(value, style.glyphs) or list_edges(value) or table(list(value.items()), style)
 
 
 def _logic_grid(rows: list[dict[Any, Any]], style: Style) -> list[str]:
@@ -122,10 +109,6 @@ def _align(cells: list[list[str]], right: list[bool], gap: str) -> tuple[list[st
             padded.append(padding + text if to_right else text + padding)
         lines.append(gap.join(padded).rstrip())
     return lines, widths
-
-
-def _cell(value: object) -> str:
-    return "#" if value is True else "." if value is False or value is None else inline(value)
 
 
 def _is_number(value: object) -> bool:

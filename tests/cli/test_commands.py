@@ -145,7 +145,7 @@ def test_each_answers_in_order_and_survives_bad_lines(csp):
 def test_each_takes_no_solution_for_an_answer(csp):
     run = csp("solve", "queens", "--each", "-", text='{"id": "three", "n": 3}\n{"n": 1}')
     assert run.exit_code == 0
-    assert run.stdout == "three: No solution.\nline 2:\ncolumn = [1]\n\n"
+    assert run.stdout == "three: No solution.\nline 2:\ncolumn = [1]\n\nThe board\n  ██\n\n"
 
 
 def test_set_overrides_data(csp):

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -88,3 +89,21 @@ def test_a_plain_solve_imports_no_costly_library(start):
     imported = {line.split()[-1] for line in process.communicate(timeout=30)[1].splitlines()}
     assert b"click" in imported
     assert not imported & {b"rich", b"yaml", b"networkx"}
+
+
+@posix
+def test_a_timeout_covers_reading(start):
+    process = start("solve", "-", "--json", "--timeout", "0.1", stdin=subprocess.PIPE)
+    assert process.wait(timeout=30) == 3
+    assert json.loads(process.stdout.read())["status"] == "unknown"
+
+
+@posix
+def test_ctrl_c_while_reading_leaves_whole_json(start):
+    os.mkfifo("p.csp")
+    process = start("solve", "p.csp", "--json")
+    with open("p.csp", "w"):  # returns once the command has opened its end
+        process.send_signal(signal.SIGINT)
+    output, errors = process.communicate(timeout=30)
+    assert (process.returncode, errors) == (130, b"Incomplete: interrupted.\n")
+    assert json.loads(output)["status"] == "unknown"

@@ -1,0 +1,24 @@
+"""`csp new`."""
+
+from __future__ import annotations
+
+import shlex
+
+import click
+
+from csp_engine.api.library import new_file
+from csp_engine.cli import exits
+from csp_engine.render.scalars import harmless
+
+
+@click.command()
+@click.argument("name")
+@click.option("--from", "original", metavar="BUNDLED", help="Copy a puzzle from `csp list`.")
+def new(name: str, original: str | None) -> int:
+    """Write a puzzle file to start from. It never overwrites one.
+
+    NAME gets a suffix if it has none; end it in .yaml for YAML.
+    """
+    path = harmless(str(new_file(name, original)))
+    print(f"Wrote {path}. Try `csp solve {shlex.quote(path)}`.")
+    return exits.ANSWERED

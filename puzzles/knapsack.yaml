@@ -1,0 +1,16 @@
+# Load the market cart with the goods that are worth most, within its weight limit.
+title: Knapsack
+params:
+  limit: 26
+  weight: {apples: 12, bread: 7, cheese: 11, eggs: 8, honey: 9, jam: 4, wool: 6}
+  worth: {apples: 24, bread: 13, cheese: 23, eggs: 15, honey: 16, jam: 5, wool: 10}
+  goods: [apples, bread, cheese, eggs, honey, jam, wool]
+variables:
+  take[goods]: bool
+let:
+  load: sum(weight[g] for g in goods if take[g])
+rules:
+  - "the cart carries at most {limit} kg": load <= limit
+maximize: sum(worth[g] for g in goods if take[g])
+ask:
+  - Weight in kg: load
