@@ -26,7 +26,7 @@ def test_a_count_cut_short_is_not_passed_off_as_the_answer(csp):
 
 
 def test_a_timeout_covers_grounding(csp):
-    text = "var x in 1..3\nfor i in 1..5000, j in 1..5000 if i + j = 2 { rule x != i }"
+    text = "var x in 1..3\nfor i in 1..1500, j in 1..1500 if i + j = 2 { rule x != i }"
     run = csp("solve", "-", "--json", "--timeout", "0.05", text=text)
     result = json.loads(run.stdout)
     assert (run.exit_code, result["status"], result["solutions"]) == (3, "unknown", [])
