@@ -112,3 +112,7 @@ def test_the_deepest_expressions_are_solved_and_shown(step, levels):
 def test_a_vast_filtered_loop_is_refused_before_it_starts():
     with pytest.raises(csp.PuzzleError, match="past the limit"):
         csp.loads("ask [i for i in 1..40_000_000 if i < 0]")
+
+
+def test_lines_go_on_across_the_batches_of_a_long_text():
+    assert answers("var x in 0..1\nrule x = 1" + "\n  and true" * 12_000 + "\nask x") == [[1]]

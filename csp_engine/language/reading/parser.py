@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Any, Final
 
 from csp_engine.language.reading import literals
@@ -29,6 +30,7 @@ __all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
 
 _MAX_STACK: Final = 12 * MAX_NESTING  # a level of nesting holds a dozen symbols at most
 _LONG_TEXT: Final = 50_000
+_BATCH: Final = 10_000  # tokens of a long text that are read ahead, so that an early fault is quick
 
 
 def parse_text(source: Source) -> list[Statement]:
@@ -108,11 +110,18 @@ class _Parser:
     def run(self) -> object:
         machine = self.automaton
         text = self.text
-        tokens: list[str] = machine.tokens.findall(text)
+        unread = machine.tokens.finditer(text) if len(text) >= _LONG_TEXT else None
+        tokens: list[str] = machine.tokens.findall(text) if unread is None else []
         is_file = self.start == "file"
         continues = False
         place = 0
-        for index, token in enumerate(tokens):
+        index = -1
+        while True:
+            index += 1
+            if unread is not None and index + 2 >= len(tokens):
+                tokens = tokens[index:] + [found[1] or "" for found in islice(unread, _BATCH)]
+                index = 0
+            token = tokens[index]
             if not token:
                 break
             start = text.find(token, place)
