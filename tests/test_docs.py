@@ -25,6 +25,8 @@ from click.testing import CliRunner
 
 import csp_engine as csp
 from csp_engine.cli.main import commands
+from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.model.functions.table import FUNCTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -119,6 +121,30 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_work(page, capsys):
     run_page(page.name, page.read_text("utf-8"), capsys)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = FENCE.sub("", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_references_leave_nothing_out():
+    options = [o for each in commands.commands.values() for p in each.params for o in p.opts]
+    methods = [name for name in vars(csp.Model) if not name.startswith("_")]
+    wanted = {
+        "language.md": [f"{name}(" for name in [*BUILT_IN, *FUNCTIONS]],
+        "commands.md": [*commands.commands, *(o for o in options if o.startswith("--"))],
+        "python.md": [*csp.__all__, *methods],
+    }
+    for page, names in wanted.items():
+        text = (ROOT / "docs" / page).read_text("utf-8")
+        assert [name for name in names if name not in text] == [], page
 
 
 @pytest.mark.parametrize(
