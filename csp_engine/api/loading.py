@@ -13,7 +13,7 @@ from csp_engine.api.model import Model, from_grounded
 from csp_engine.api.plugins import Relations
 from csp_engine.language import files
 from csp_engine.language.loading import Template, constant, find
-from csp_engine.language.reading.decoding import clean, decode
+from csp_engine.language.reading.decoding import clean, decode, stream_lines
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
@@ -29,6 +29,7 @@ __all__ = [
     "read_data",
     "read_line",
     "read_settings",
+    "stream_lines",
 ]
 
 

@@ -15,6 +15,7 @@ from csp_engine.api.loading import (
     read_data,
     read_line,
     read_settings,
+    stream_lines,
 )
 from csp_engine.api.model import Model
 from csp_engine.cli import exits
@@ -44,7 +45,7 @@ def answer_all(options: Options, answer: Answer) -> int:
     except OSError as error:
         raise PuzzleError(f"cannot read `{options.each}`: {error.strerror}") from None
     with lines:
-        return instances.answer_each(lines)
+        return instances.answer_each(stream_lines(lines))
 
 
 class _Inputs:

@@ -143,7 +143,9 @@ class TextReport(Report):
         _say_if_stopped(run)
         if self._with_stats:
             stats = run.stats()
-            tell(f"{stats.nodes:,} nodes, {stats.failures:,} failures, {stats.seconds:.3g} s")
+            tell(
+                f"nodes: {stats.nodes:,}, failures: {stats.failures:,}, seconds: {stats.seconds:.3g}"
+            )
         if self._shown and self._line is not None:
             self._write("\n")
 

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import MIXED, Expr
 from csp_engine.model.kinds import boolean, expected, kind_of, number
+from csp_engine.model.limits import past_limit
 from csp_engine.model.lists import entries, flatten, is_sequence
 from csp_engine.model.values import plain
+
+MAX_PAIRED: Final = 2_000
 
 
 def scalar(value: object) -> object:
@@ -51,3 +56,9 @@ def columns(name: str, lists: list[object]) -> list[object]:
         lengths = " and ".join([str(len(column)) for column in each])
         raise PuzzleError(f"`{name}` needs lists of one length, not {lengths}")
     return [operand for column in each for operand in column]
+
+
+def check_pairs(name: str, count: int) -> None:
+    """Call before stating a constraint pair by pair."""
+    if count > MAX_PAIRED:
+        raise past_limit(f"this `{name}`", MAX_PAIRED, "entries")

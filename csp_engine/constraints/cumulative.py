@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from csp_engine.constraints.arguments import columns
+from csp_engine.constraints.arguments import check_pairs, columns
 from csp_engine.constraints.base import ConstraintType
 from csp_engine.model.arithmetic import add, multiply, total
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import number
-from csp_engine.model.limits import check_length
 from csp_engine.model.logic import all_of
 
 
@@ -20,7 +19,7 @@ class CumulativeType(ConstraintType):
     def build(self, arguments: list[object]) -> object:
         self.expect(arguments, "starts, lengths, needs, capacity")
         operands = columns(self.name, arguments[:3])
-        check_length(len(operands) ** 2 // 9)
+        check_pairs(self.name, len(operands) // 3)
         return self.call([*operands, number(arguments[3])], None)
 
     def holds(self, values: list[Any], data: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.arguments import one_list
+from csp_engine.constraints.arguments import check_pairs, one_list
 from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
 from csp_engine.constraints.spread_distinct import post_spread_distinct
 from csp_engine.kernel.bits import WIDTH, lowest, single, size
@@ -17,7 +17,6 @@ from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
 from csp_engine.model.expressions import MIXED, NUMBER, SYMBOL, Call
 from csp_engine.model.kinds import kind_of
-from csp_engine.model.limits import check_length
 from csp_engine.model.lists import flatten
 from csp_engine.model.logic import all_of, defined
 from csp_engine.model.values import Item, plain
@@ -52,7 +51,7 @@ class DistinctType(ConstraintType):
 
 
 def pairwise_different(values: list[object]) -> object:
-    check_length(len(values) * (len(values) - 1) // 2)
+    check_pairs("distinct", len(values))
     return all_of([match(a, b, False) for k, a in enumerate(values) for b in values[:k]])
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from csp_engine.constraints.arguments import scalar, scalars
+from csp_engine.constraints.arguments import check_pairs, scalar, scalars
 from csp_engine.constraints.base import Builder, ConstraintType, Lit
 from csp_engine.constraints.count import Count
 from csp_engine.constraints.predicate import places_of
 from csp_engine.kernel.bits import bit
 from csp_engine.model.comparisons import check_comparable, match
 from csp_engine.model.expressions import Call, Expr
-from csp_engine.model.limits import check_length
 from csp_engine.model.logic import all_of, any_of
 
 
@@ -28,7 +27,7 @@ class DistinctExceptType(ConstraintType):
 
     def rewrite(self, call: Call) -> object:
         xs = call.args[:-1]
-        check_length(len(xs) ** 2 // 2)
+        check_pairs(self.name, len(xs))
         spared = [match(x, call.args[-1], True) for x in xs]
         return all_of(
             [any_of([spared[k], match(x, y, False)]) for k, x in enumerate(xs) for y in xs[:k]]

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import cast
 
-from csp_engine.constraints.arguments import scalar
+from csp_engine.constraints.arguments import check_pairs, scalar
 from csp_engine.constraints.base import ConstraintType
 from csp_engine.model.comparisons import among, check_comparable, match
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
-from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, index_at
 from csp_engine.model.logic import all_of, iff
 
@@ -22,7 +21,7 @@ class InverseType(ConstraintType):
         xs, ys = [[scalar(entry) for entry in entries(each)] for each in arguments]
         if len(xs) != len(ys):
             raise PuzzleError(f"`inverse` needs lists of one length, not {len(xs)} and {len(ys)}")
-        check_length(len(xs) ** 2)
+        check_pairs(self.name, len(xs))
         indexes = [scalar(index_at(each, at)) for each in arguments for at in range(len(xs))]
         for x, y in zip(xs, ys, strict=True):
             check_comparable(x, indexes[len(xs) :])

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from csp_engine.constraints.arguments import columns
+from csp_engine.constraints.arguments import check_pairs, columns
 from csp_engine.constraints.base import ConstraintType
 from csp_engine.model.arithmetic import add
 from csp_engine.model.comparisons import at_most, match
 from csp_engine.model.expressions import Call
-from csp_engine.model.limits import check_length
 from csp_engine.model.logic import all_of, any_of
 
 
@@ -19,7 +18,7 @@ class NoOverlapType(ConstraintType):
     def build(self, arguments: list[object]) -> object:
         self.expect(arguments, "starts, lengths")
         operands = columns(self.name, arguments)
-        check_length(len(operands) ** 2 // 8)
+        check_pairs(self.name, len(operands) // 2)
         return self.call(operands, None)
 
     def holds(self, values: list[Any], data: object) -> bool:

@@ -9,12 +9,14 @@ from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.store import BOUND_SHIFT, CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
+from csp_engine.kernel.tournament import Tournament
 from csp_engine.kernel.variables import ELSEWHERE, Variables
 
 AUTO: Final = 0
 BY_DOMAIN: Final = 1
 BY_CLUE: Final = 2
 
+_MAX_SCANNED: Final = 1000
 _NO_WISH: Final = -BOUND_SHIFT
 _MODULUS: Final = 2147483647
 
@@ -29,6 +31,7 @@ class Brancher:
         self.variables = variables
         self.wish: vec[i64] = zeros(len(self.store.state))  # the value to try first
         self.activity = Activity(0)
+        self.tournament: Tournament | None = None
         self.random: i64 = 0
         self.settled: i64 = 0  # so many of the shown variables, and then the others, are fixed
 
@@ -36,6 +39,7 @@ class Brancher:
         """With a seed other than 0, values are tried in a random order."""
         self.random = seed % (_MODULUS - 1) + 1 if seed else 0
         self.settled = 0
+        self.tournament = None
         for x in range(len(self.wish)):
             self.wish[x] = _NO_WISH
         for wished, value in self.variables.wishes.items():
@@ -46,6 +50,8 @@ class Brancher:
 
     def by_domain(self) -> tuple[i64, i64]:
         """The variable with the fewest values left, shown ones first."""
+        if self.tournament is not None:
+            return self._split(self.tournament.winner())
         x = self._narrowest(self.variables.shown, 0)
         if x == CONSTANT:
             x = self._narrowest(self.variables.others, len(self.variables.shown))
@@ -65,22 +71,23 @@ class Brancher:
             mask = state[x]
             if mask >= 0 and single(mask):
                 continue
-            count = size(mask) if mask >= 0 else self._wide_size(x)
+            count = size(mask) if mask >= 0 else self.variables.size_of(store, x)
             if count > 1 and (count < fewest or best == CONSTANT):
-                if count == 2:
-                    self.network.fuel -= at - start
-                    return x
                 best, fewest = x, count
-        self.network.fuel -= max(0, len(xs) - start)
+                if count == 2:
+                    self._charge_scan(at - start)
+                    return x
+        self._charge_scan(max(0, len(xs) - start))
         return best
 
-    def _wide_size(self, x: i64) -> i64:
-        count = self.store.hi(x) - self.store.lo(x) + 1
-        if count > 1 and x in self.variables.pages:
-            count = 0
-            for page in self.variables.pages[x]:
-                count += size(self.store.state[page] & ~ELSEWHERE)
-        return count
+    def _charge_scan(self, length: i64) -> None:
+        self.network.fuel -= length
+        if length > _MAX_SCANNED:
+            self.tournament = Tournament(self.store, self.variables)
+
+    def before_undo(self, level: i64) -> None:
+        if self.tournament is not None:
+            self.tournament.before_undo(self.store.starts[level + 1])
 
     def by_clue(self) -> tuple[i64, i64]:
         """A way to meet the constraint that has the fewest left."""

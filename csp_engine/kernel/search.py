@@ -141,6 +141,7 @@ class Search:
         if level < self.store.level:
             if self.is_learning:
                 self.brancher.remember_above(level)
+            self.brancher.before_undo(level)
             self.brancher.settled = self.frames[(level + 1) * _FRAME + _SETTLED]
             self.network.undo_to(level)
 

@@ -5,7 +5,8 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import WIDTH, zeros
+from csp_engine.kernel.bits import WIDTH, size, zeros
+from csp_engine.kernel.store import Store
 
 # A page is a small variable that lets a wide one lose values: it has a bit for each of a run of
 # the wide one's values, from its base, and one more for "somewhere else".
@@ -35,6 +36,17 @@ class Variables:
     def guess(self, x: i64, value: i64) -> None:
         self.guessed = append(self.guessed, x)
         self.wishes[x] = value
+
+    def size_of(self, store: Store, x: i64) -> i64:
+        """How many values a variable has left."""
+        if not store.is_wide(x):
+            return size(store.state[x])
+        count = store.hi(x) - store.lo(x) + 1
+        if count > 1 and x in self.pages:
+            count = 0
+            for page in self.pages[x]:
+                count += size(store.state[page] & ~ELSEWHERE)
+        return count
 
     def seal(self, states: vec[i64]) -> None:
         self.is_shown = zeros(len(states))

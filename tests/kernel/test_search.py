@@ -73,3 +73,19 @@ def test_ties_for_the_optimum_are_listed_once_each():
         len(check_solutions(ground("var x, y, z in 0..3\nrule x + y + z >= 4\nminimize x + y + z")))
         == 12
     )
+
+
+def test_among_many_unknowns_the_narrowest_is_still_chosen():
+    """The padding is wider than any queen, so it comes last and must not change their search."""
+    queens = (
+        "var q[1..12] in 1..12\n"
+        "for slope in -1..1 { rule distinct(q[r] + slope * r for r in 1..12) }"
+    )
+    plain = csp.loads(queens).solve(branch="domain")
+    padded = csp.loads(f"var padding[1..1500] in 1..13\n{queens}").solve(branch="domain")
+    assert padded.solutions[0]["q"] == plain.solutions[0]["q"]
+    assert (padded.stats.nodes, padded.stats.failures) == (
+        plain.stats.nodes + 1500,
+        plain.stats.failures,
+    )
+    assert plain.stats.failures > 0
