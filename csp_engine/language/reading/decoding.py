@@ -7,7 +7,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.model.errors import PuzzleError
@@ -73,8 +73,9 @@ def clean(name: str, text: str) -> Source:
     return source
 
 
-def stream_lines(stream: io.BufferedReader) -> Iterator[bytes]:
-    """The lines of a stream in UTF-8, as they come. Bytes that are not valid stay so."""
+def stream_lines(raw: Any) -> Iterator[bytes]:
+    """The lines of a binary stream in UTF-8, as they come. Bytes that are not valid stay so."""
+    stream = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
     encoding = _encoding(stream.peek(200)[:200])
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     text = io.TextIOWrapper(stream, encoding, errors)
