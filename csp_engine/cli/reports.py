@@ -143,9 +143,8 @@ class TextReport(Report):
         _say_if_stopped(run)
         if self._with_stats:
             stats = run.stats()
-            tell(
-                f"nodes: {stats.nodes:,}, failures: {stats.failures:,}, seconds: {stats.seconds:.3g}"
-            )
+            counts = f"nodes: {stats.nodes:,}, failures: {stats.failures:,}"
+            tell(f"{counts}, seconds: {stats.seconds:.3g}")
         if self._shown and self._line is not None:
             self._write("\n")
 
