@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 import cp_sat
+import graphs
 from harness import Row
 
 import csp_engine as csp
@@ -31,4 +32,14 @@ def queens() -> Row:
     )
 
 
-ROWS: Mapping[str, Callable[[], Row]] = {"einstein": einstein, "queens": queens}
+def hanoi() -> Row:
+    return Row(
+        "Hanoi, four pegs and nine disks, from the puzzle file",
+        answer=41,
+        ours=lambda: csp.load("hanoi", disks=9, pegs=4).solve().solutions[0].cost,
+        peers={"networkx, built and searched from both ends": lambda: graphs.hanoi(9, 4)},
+        target=20,
+    )
+
+
+ROWS: Mapping[str, Callable[[], Row]] = {"einstein": einstein, "queens": queens, "hanoi": hanoi}

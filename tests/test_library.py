@@ -10,6 +10,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api.library import bundled_puzzles
+from tests.test_state_library import COSTS as STATE_PUZZLES
 
 WAYS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 # How many solutions those have that are not meant to have one; None if too many to count here.
@@ -22,7 +23,7 @@ COUNTS = {
 }
 
 
-@pytest.mark.parametrize("name", [puzzle.name for puzzle in bundled_puzzles()])
+@pytest.mark.parametrize("name", [p.name for p in bundled_puzzles() if p.name not in STATE_PUZZLES])
 def test_a_bundled_puzzle(name):
     check = globals().get(f"check_{name.replace('-', '_')}")
     assert check, f"{name} has no check"
