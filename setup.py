@@ -15,12 +15,13 @@ GROUPS = {
     "language": ["language/**/*.py"],
     "kernel": ["kernel/*.py", "constraints/*.py"],
     "model": ["model/**/*.py"],
+    "statespace": ["statespace/*.py"],
     "lowering": ["lowering/*.py", "api/search.py"],
 }
 INTERPRETED = [
     "**/__init__.py",
     "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
-    "model/errors.py",
+    "**/errors.py",
     "language/reading/tables.py",
     "language/**/yaml*.py",
 ]

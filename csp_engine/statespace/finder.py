@@ -1,0 +1,134 @@
+"""Choosing a search for a system, and running it within a memory limit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Final, TypeVar, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.limits import deep_recursion
+from csp_engine.model.states import System
+from csp_engine.statespace.best_first import BestFirst
+from csp_engine.statespace.breadth_first import from_both_ends, from_the_start
+from csp_engine.statespace.deepening import Deepening
+from csp_engine.statespace.errors import MemoryLimitError, RescaleError
+from csp_engine.statespace.interned import InternedSpace
+from csp_engine.statespace.layout import MAX_DOMAIN, size_of
+from csp_engine.statespace.meter import Meter
+from csp_engine.statespace.packed import PackedSpace
+from csp_engine.statespace.paths import Cheapest, Path, trace
+from csp_engine.statespace.reachable import Reachable
+from csp_engine.statespace.space import Space
+
+ALGORITHMS: Final = ("auto", "bfs", "bidirectional", "dijkstra", "astar", "idastar")
+DEFAULT_MEMORY: Final = 900  # megabytes, so that the whole process stays under a gigabyte
+
+_Answer = TypeVar("_Answer")
+
+
+@final
+class Finder:
+    def __init__(
+        self, system: System, algorithm: str, memory: int, pulse: Callable[[], None]
+    ) -> None:
+        if algorithm in ("bfs", "bidirectional") and not system.unit_costs:
+            message = f"`{algorithm}` finds the fewest moves, but these moves have costs"
+            raise PuzzleError(message, None, "use `dijkstra`, or `auto`")
+        self.system = system
+        self.wanted = algorithm
+        self.algorithm = algorithm
+        self.overshot = False
+        self.meter = Meter(memory << 20, pulse)
+        self.scale = 1
+
+    @property
+    def nodes(self) -> int:
+        return self.meter.visited
+
+    def paths(self) -> Iterator[Path]:
+        """The first comes from the quickest search; only the others need every tie kept."""
+        first = self._run(self._first) if self.system.start_is_allowed else None
+        if first is None:
+            return
+        yield first
+        if not self.overshot:
+            for path in self._run(self._cheapest).paths():
+                if path.labels != first.labels:
+                    yield path
+
+    def count(self) -> int:
+        return self._run(self._cheapest).count() if self.system.start_is_allowed else 0
+
+    def explore(self) -> Reachable:
+        return self._run(self._reachable)
+
+    def _run(self, search: Callable[[Space], _Answer]) -> _Answer:
+        while True:
+            self.meter.held = 0
+            try:
+                with deep_recursion():
+                    return search(self._space())
+            except RescaleError as error:
+                self.scale = error.scale
+
+    def _space(self) -> Space:
+        rules = self.system.rules
+        if rules is None or any(size_of(slot) > MAX_DOMAIN for slot in rules.slots):
+            return InternedSpace(self.system, self.scale)
+        return PackedSpace(self.system, rules, self.scale, self.meter)
+
+    def _reachable(self, space: Space) -> Reachable:
+        return Reachable(space, self.meter, self.system.start_is_allowed)
+
+    def _cheapest(self, space: Space) -> Cheapest:
+        estimated = self.system.has_estimate and self.wanted in ("auto", "astar", "idastar")
+        self.algorithm = "astar" if estimated else "dijkstra"
+        cheapest = Cheapest(BestFirst(space, self.meter, estimated, True))
+        self.overshot = self.overshot or (estimated and cheapest.overshot)
+        return cheapest
+
+    def _first(self, space: Space) -> Path | None:
+        self.algorithm = self._choose(space)
+        keys: list[vec[i64]] | None = None
+        try:
+            keys = self._search(space)
+        except MemoryLimitError:
+            if self.wanted != "auto" or not self.system.has_estimate:
+                raise
+        if keys is None:
+            self.algorithm = "idastar"
+            self.meter.held = 0
+            space.release(1)
+            keys = self._search(space)
+        if not keys:
+            return None
+        path, overshot = trace(space, keys, self.meter)
+        self.overshot = overshot and self.algorithm in ("astar", "idastar")
+        return path
+
+    def _choose(self, space: Space) -> str:
+        if self.wanted == "bidirectional" and not len(space.goal):
+            message = "a search from both ends needs one goal state, and moves that can be undone"
+            hint = "give every `state` a small domain and a value in the `goal`, or use `bfs`"
+            raise PuzzleError(message, None, hint)
+        if self.wanted != "auto":
+            return self.wanted
+        if self.system.has_estimate:
+            return "astar"
+        if not self.system.unit_costs:
+            return "dijkstra"
+        return "bidirectional" if len(space.goal) else "bfs"
+
+    def _search(self, space: Space) -> list[vec[i64]]:
+        if self.algorithm == "bfs":
+            return from_the_start(space, self.meter)
+        if self.algorithm == "bidirectional":
+            return from_both_ends(space, self.meter)
+        if self.algorithm == "idastar":
+            return Deepening(space, self.meter).run()
+        search = BestFirst(space, self.meter, self.algorithm == "astar", False)
+        search.run()
+        return search.nodes.keys_back_from(search.goals[0])[::-1] if search.goals else []
