@@ -20,6 +20,7 @@ __all__ = [
     "load",
     "load_plugin",
     "loads",
+    "state_puzzle",
 ]
 
 if TYPE_CHECKING:
@@ -30,13 +31,14 @@ if TYPE_CHECKING:
     from csp_engine.api.model import Model
     from csp_engine.api.plugins import load_plugin
     from csp_engine.api.results import LimitError, Result, Solution, Stats
+    from csp_engine.api.states import state_puzzle
     from csp_engine.api.terms import Term
 else:
     # Found on first use, so that importing one layer does not import all those above it.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = ("loading", "functions", "results", "plugins", "custom")
+        homes = ("loading", "functions", "results", "plugins", "custom", "states")
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))
         globals()[name] = value

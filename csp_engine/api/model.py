@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from csp_engine.api import variations
 from csp_engine.api.conversion import Converter
 from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import LimitError, Result, Solution
-from csp_engine.api.search import Search, Solvers
+from csp_engine.api.search import AssignmentSearch, Search, Solvers
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.language.loading import Grounded
@@ -20,11 +21,16 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objective, Puzzle
 from csp_engine.model.values import hidden_unknown
 
+if TYPE_CHECKING:
+    import networkx
+
+    from csp_engine.api.paths import PathSearch
+
 _NEVER: Final = Deadline()
 
 
 class Model:
-    """Unknowns and constraints, loaded from a puzzle file or built in code.
+    """Unknowns and constraints, or states and moves, loaded from a puzzle file or built in code.
 
     It is compiled when first solved, and again after a change. Each call searches afresh.
     """
@@ -60,6 +66,8 @@ class Model:
 
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
+        if self._puzzle.system is not None:
+            return f"<Model{title}: a state puzzle>"
         unknowns, constraints = len(self._puzzle.unknowns), len(self._puzzle.constraints)
         return f"<Model{title}: {unknowns:,} unknowns, {constraints:,} constraints>"
 
@@ -116,13 +124,12 @@ class Model:
 
     def assume(self, text: str) -> None:
         """Add a clue in the language to a loaded puzzle: `model.assume("Brit at 3")`."""
-        clue = variations.assumption(self._grounded, text)
-        self._changing().constraints.append(clue)
+        self._changing().constraints.append(variations.assumption(self._grounded, text))
 
     def drop(self, *labels: str) -> None:
         """Remove the rules and clues with these labels. One without goes by its source text."""
-        kept = variations.without(self._puzzle.constraints, labels)
-        self._changing().constraints = kept
+        puzzle = self._changing()
+        puzzle.constraints = variations.without(puzzle.constraints, labels)
 
     def ask(self, value: object, label: str | None = None) -> None:
         """Report a value with each solution."""
@@ -148,30 +155,67 @@ class Model:
         timeout: float | None = None,
         seed: int = 0,
         branch: str = "auto",
+        algorithm: str = "auto",
+        memory: int | None = None,
     ) -> Result:
         """Up to `limit` solutions, or all if it is None. `limit=2` tells whether one is unique."""
         if limit is not None and limit < 1:
             raise ValueError("limit must be at least 1, or None for all solutions")
-        return new_search(self, _deadline(timeout), branch, seed).collect(limit)
+        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
+        result = search.collect(limit)
+        _pass_on_warning(search)
+        return result
 
     def solutions(
-        self, *, timeout: float | None = None, seed: int = 0, branch: str = "auto"
+        self,
+        *,
+        timeout: float | None = None,
+        seed: int = 0,
+        branch: str = "auto",
+        algorithm: str = "auto",
+        memory: int | None = None,
     ) -> Iterator[Solution]:
         """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
-        return _each_solution(new_search(self, _deadline(timeout), branch, seed))
+        return _each_solution(new_search(self, _deadline(timeout), branch, seed, algorithm, memory))
 
-    def count(self, *, timeout: float | None = None, seed: int = 0, branch: str = "auto") -> int:
+    def count(
+        self,
+        *,
+        timeout: float | None = None,
+        seed: int = 0,
+        branch: str = "auto",
+        algorithm: str = "auto",
+        memory: int | None = None,
+    ) -> int:
         """How many solutions there are. Raises `LimitError` if a limit comes first."""
-        search = new_search(self, _deadline(timeout), branch, seed)
+        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
         found = search.count()
         if search.limit is not None:
             raise LimitError(search.limit, found)
+        _pass_on_warning(search)
         return found
+
+    def to_networkx(
+        self, *, timeout: float | None = None, memory: int | None = None
+    ) -> networkx.MultiDiGraph[int]:
+        """A state puzzle's reachable graph. Raises `LimitError` if a limit comes first.
+
+        Node 0 is the start. Nodes have `state` and `goal`, and edges `label` and `cost`.
+        """
+        from csp_engine.api.graphs import to_networkx
+
+        return to_networkx(new_path_search(self, _deadline(timeout), memory=memory), self.title)
 
     def _value(self, given: object) -> object:
         return Converter(self._puzzle).value(given)
 
     def _changing(self) -> Puzzle:
+        if self._puzzle.system is not None:
+            raise PuzzleError(
+                "a state puzzle has no rules, clues or unknowns to add or leave out",
+                None,
+                "vary it through its params, or rule states out with `always`",
+            )
         self._solvers = None
         return self._puzzle
 
@@ -198,21 +242,62 @@ class Model:
 
 
 def from_grounded(grounded: Grounded) -> Model:
-    model = Model()
-    model._puzzle = grounded.puzzle
+    model = from_puzzle(grounded.puzzle)
     model._grounded = grounded
     return model
 
 
-def new_search(model: Model, deadline: Deadline, branch: str, seed: int) -> Search:
+def from_puzzle(puzzle: Puzzle) -> Model:
+    model = Model()
+    model._puzzle = puzzle
+    return model
+
+
+def new_path_search(
+    model: Model, deadline: Deadline, algorithm: str = "auto", memory: int | None = None
+) -> PathSearch:
+    from csp_engine.api.paths import PathSearch
+
+    system = model._puzzle.system
+    if system is None:
+        hint = "a state puzzle has `state`, `move` and `goal` in place of unknowns"
+        raise PuzzleError("only a state puzzle has a graph", None, hint)
+    return PathSearch(system, deadline, algorithm, memory)
+
+
+def new_search(
+    model: Model,
+    deadline: Deadline,
+    branch: str,
+    seed: int,
+    algorithm: str = "auto",
+    memory: int | None = None,
+) -> Search:
     """A search for callers that drive it themselves, as the command line does."""
+    if model._puzzle.system is not None:
+        if branch != "auto" or seed != 0:
+            raise _misplaced("seed" if seed else "branch", "a state puzzle", "algorithm")
+        return new_path_search(model, deadline, algorithm, memory)
+    if algorithm != "auto" or memory is not None:
+        option = "algorithm" if memory is None else "memory"
+        raise _misplaced(option, "a puzzle without `state`", "branch")
     if model._solvers is None or model._bound_to not in (None, deadline):
         if model._puzzle.entities is not None and "entities" in model._puzzle.shown:
             message = "`entities` names the logic grid in a solution, so no unknown may have it"
             raise PuzzleError(message, None, "rename that `var`")
         model._solvers = Solvers(model._puzzle)
         model._bound_to = deadline if calls_users_code(model._puzzle) else None
-    return Search(model._solvers, deadline, branch, seed)
+    return AssignmentSearch(model._solvers, deadline, branch, seed)
+
+
+def _misplaced(option: str, kind: str, instead: str) -> PuzzleError:
+    hint = f"leave it out; `{instead}` chooses how this one is searched"
+    return PuzzleError(f"the option `{option}` does not apply to {kind}", None, hint)
+
+
+def _pass_on_warning(search: Search) -> None:
+    if search.warning is not None:
+        warnings.warn(search.warning, stacklevel=3)
 
 
 def _deadline(timeout: float | None) -> Deadline:
@@ -226,6 +311,7 @@ def _deadline(timeout: float | None) -> Deadline:
 def _each_solution(search: Search) -> Iterator[Solution]:
     try:
         while (solution := search.next()) is not None and not search.unproved:
+            _pass_on_warning(search)
             yield solution
     finally:
         search.close()

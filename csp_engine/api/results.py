@@ -43,6 +43,51 @@ class Solution:
     `solution["entities"]`, one dict a row. Values are worked out when first read.
     """
 
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Everything that is shown, by name. For a state puzzle, the last state."""
+        raise NotImplementedError
+
+    @property
+    def answers(self) -> list[Any]:
+        """The value of each `ask`, in order; None where it is undefined."""
+        raise NotImplementedError
+
+    @property
+    def objective(self) -> Any:
+        """The objective's value, or None if the puzzle has no objective."""
+        return None
+
+    @property
+    def moves(self) -> list[str]:
+        """The labels of a state puzzle's moves, in order."""
+        return []
+
+    @property
+    def cost(self) -> Any:
+        """What the moves cost together, or None if this is no state puzzle."""
+        return None
+
+    @property
+    def states(self) -> list[Any]:
+        """The states that the moves pass through, from the start to the goal."""
+        return []
+
+    def keys(self) -> KeysView[str]:
+        return self.values.keys()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
+    def __getitem__(self, key: object) -> Any:
+        if not isinstance(key, str):
+            raise KeyError(key)
+        return self.values[key]
+
+
+class Assignment(Solution):
+    """A value for each unknown."""
+
     def __init__(self, puzzle: Puzzle, origin: Puzzle, solver: Solver, snapshot: object) -> None:
         self._puzzle = puzzle  # as it stood when it was solved
         self._origin = origin  # the model's own, which terms belong to
@@ -51,27 +96,18 @@ class Solution:
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        """Everything that is shown, by name."""
         values = {name: self._read(value) for name, value in self._puzzle.shown.items()}
         entities = self._puzzle.entities
         return values if entities is None else {"entities": self._rows(entities)} | values
 
     @property
     def answers(self) -> list[Any]:
-        """The value of each `ask`, in order; None where it is undefined."""
         return [self._read(ask.value) for ask in self._puzzle.asks]
 
     @property
     def objective(self) -> Any:
-        """The objective's value, or None if the puzzle has no objective."""
         objective = self._puzzle.objective
         return None if objective is None else self._read(objective.value) + 0
-
-    def keys(self) -> KeysView[str]:
-        return self.values.keys()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.values)
 
     def __getitem__(self, key: object) -> Any:
         if isinstance(key, str):
@@ -83,7 +119,7 @@ class Solution:
             raise PuzzleError("this term has an unknown declared after the search") from None
 
     def __eq__(self, other: object) -> bool:
-        return self.values == other.values if isinstance(other, Solution) else NotImplemented
+        return self.values == other.values if isinstance(other, Assignment) else NotImplemented
 
     def __repr__(self) -> str:
         return f"Solution({self.values!r})"

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine.api.build import BUILD
-from csp_engine.api.results import Result, Solution, Stats
+from csp_engine.api.results import Assignment, Result, Solution, Stats
 from csp_engine.kernel.search import EXHAUSTED, IMPROVED, SOLUTION, TOO_LARGE
 from csp_engine.lowering.solver import Solver
 from csp_engine.model.deadline import Deadline, OutOfTimeError
@@ -36,27 +38,78 @@ class Solvers:
             self.idle.append(solver)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Search:
-    """A search that starts when first asked for something. `progress` is called between slices."""
+    """A search that starts when first asked for something. `progress` is called between slices.
 
-    def __init__(self, solvers: Solvers, deadline: Deadline, branch: str, seed: int) -> None:
-        if branch != "auto" and branch not in BRANCHES:
-            raise ValueError(f"branch must be one of {', '.join(BRANCHES)}, not {branch!r}")
+    This base finds nothing.
+    """
+
+    def __init__(self, deadline: Deadline) -> None:
         self.progress: Callable[[Search], None] | None = None
         self.found = 0
         self.complete = False
         self.limit: str | None = None  # the limit that cut the search short
+        self.megabytes: int | None = None  # the memory limit, where the user can set it
+        self.warning: str | None = None  # why what was found may not be the best
         self.best: Solution | None = None  # the best so far, until the optimum is proved
         self.unproved = False  # whether `next` had to settle for the best so far
-        self._solvers = solvers
         self._deadline = deadline
+        self._nodes = 0
+        self._failures = 0
+        self._started: float = perf_counter()
+
+    def next(self) -> Solution | None:
+        """The next solution, or None when the search is over."""
+        return None
+
+    def count(self) -> int:
+        """How many solutions were passed over before the search ended."""
+        return 0
+
+    def collect(self, most: int | None) -> Result:
+        """Up to `most` solutions, and how the search went."""
+        solutions: list[Solution] = []
+        while most is None or len(solutions) < most:
+            solution = self.next()
+            if solution is None:
+                break
+            solutions.append(solution)
+        self.close()
+        return Result(self.status(), solutions, self.complete, self.stats())
+
+    def status(self) -> str:
+        if self.found:
+            return "optimal" if self._is_optimal() else "solved"
+        return "unsatisfiable" if self.complete else "unknown"
+
+    def stats(self) -> Stats:
+        return Stats(self._nodes, self._failures, perf_counter() - self._started)
+
+    def close(self) -> None:
+        """End the search, and let go of what it holds."""
+
+    def _is_optimal(self) -> bool:
+        return False
+
+    def _pause(self) -> None:
+        self._deadline.check()
+        if self.progress is not None:
+            self.progress(self)
+
+
+class AssignmentSearch(Search):
+    """A search for values of the unknowns."""
+
+    def __init__(self, solvers: Solvers, deadline: Deadline, branch: str, seed: int) -> None:
+        if branch != "auto" and branch not in BRANCHES:
+            raise ValueError(f"branch must be one of {', '.join(BRANCHES)}, not {branch!r}")
+        super().__init__(deadline)
+        self._solvers = solvers
         self._branch = branch
         self._seed = seed
         self._solver: Solver | None = None
         self._over = False
-        self._nodes = 0
-        self._failures = 0
-        self._started: float = perf_counter()
 
     def next(self) -> Solution | None:
         """The next solution. When a limit ends an optimisation, the best so far comes last."""
@@ -73,29 +126,11 @@ class Search:
         return solution
 
     def count(self) -> int:
-        """How many solutions were passed over before the search ended."""
         self._run(True)
         return self.found
 
-    def collect(self, most: int | None) -> Result:
-        """Up to `most` solutions, and how the search went."""
-        solutions: list[Solution] = []
-        while most is None or len(solutions) < most:
-            solution = self.next()
-            if solution is None:
-                break
-            solutions.append(solution)
-        self.close()
-        return Result(self.status(), solutions, self.complete, self.stats())
-
-    def status(self) -> str:
-        if self.found:
-            plain = self._solvers.puzzle.objective is None
-            return "solved" if plain or self.unproved else "optimal"
-        return "unsatisfiable" if self.complete else "unknown"
-
-    def stats(self) -> Stats:
-        return Stats(self._nodes, self._failures, perf_counter() - self._started)
+    def _is_optimal(self) -> bool:
+        return self._solvers.puzzle.objective is not None and not self.unproved
 
     def close(self) -> None:
         """End the search, so that its solver can serve the next."""
@@ -144,20 +179,14 @@ class Search:
             self.limit = MEMORY_LIMIT
         return self.complete or self.limit is not None or (outcome == SOLUTION and not counting)
 
-    def _pause(self) -> None:
-        self._deadline.check()
-        if self.progress is not None:
-            self.progress(self)
-
     def _solution(self, solver: Solver) -> Solution:
-        return Solution(self._solvers.puzzle, self._solvers.origin, solver, solver.snapshot())
+        return Assignment(self._solvers.puzzle, self._solvers.origin, solver, solver.snapshot())
 
 
 def unstarted() -> Search:
     """Stands for the search of a puzzle that time ran out on before it was loaded."""
-    search = Search(Solvers(Puzzle()), Deadline(), "auto", 0)
+    search = Search(Deadline())
     search.limit = TIME_LIMIT
-    search.close()
     return search
 
 

@@ -26,5 +26,6 @@ def count(**shared: Any) -> int:
 def _answer(run: Run, report: Report) -> int:
     with run.searching() as search:
         found = search.count()
-    report.finish({"count": found}, str(found) if search.complete else f"at least {found}", run)
+    doubt = "at least" if search.warning is None else "perhaps"
+    report.finish({"count": found}, str(found) if search.complete else f"{doubt} {found}", run)
     return run.exit_status(exits.ANSWERED)

@@ -15,6 +15,8 @@ from csp_engine.api.build import BUILD
 from csp_engine.api.loading import PuzzleError
 from csp_engine.cli import exits
 from csp_engine.cli.count import count
+from csp_engine.cli.graph import graph
+from csp_engine.cli.hanoi import hanoi
 from csp_engine.cli.list import list_puzzles
 from csp_engine.cli.new import new
 from csp_engine.cli.reports import tell
@@ -49,7 +51,7 @@ class _Commands(click.Group):
 @click.group(
     "csp",
     cls=_Commands,
-    commands=[solve, count, list_puzzles, new],
+    commands=[solve, count, graph, hanoi, list_puzzles, new],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"csp-engine %(version)s ({BUILD})")

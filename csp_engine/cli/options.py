@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +21,13 @@ class Options:
     settings: tuple[str, ...]
     data: str | None
     each: str | None
-    assumptions: tuple[str, ...]
-    without: tuple[str, ...]
     timeout: float | None
-    seed: int
-    branch: str
+    memory: int | None
+    assumptions: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    seed: int = 0
+    branch: str = "auto"
+    algorithm: str = "auto"
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, on one line.")
@@ -33,32 +35,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 def shared_options(command: Callable[..., int]) -> Callable[..., int]:
     """Give a command a keyword argument for each field of `Options`."""
-    decorators: list[Callable[[Any], Any]] = [
-        click.argument("puzzle"),
-        json_option,
-        click.option("--stats", is_flag=True, help="Also print nodes, failures and time."),
-        click.option(
-            "--set", "settings", multiple=True, metavar="NAME=EXPR", help="Replace a param."
-        ),
-        click.option("--data", metavar="FILE", help="Take params from a JSON or YAML mapping."),
-        click.option(
-            "--each",
-            metavar="FILE",
-            help="Answer once for each line of params in a JSON Lines file.",
-        ),
+    decorators = [
         click.option("--assume", "assumptions", multiple=True, metavar="EXPR", help="Add a clue."),
         click.option(
             "--without",
             multiple=True,
             metavar="LABEL",
             help="Leave out the rules and clues with this label, or this source text.",
-        ),
-        click.option(
-            "--timeout",
-            type=float,
-            callback=_check_seconds,
-            metavar="SECONDS",
-            help="Stop after this long, for each instance.",
         ),
         click.option(
             "--seed",
@@ -74,6 +57,44 @@ def shared_options(command: Callable[..., int]) -> Callable[..., int]:
             help="Branch on the tightest clue, or on the smallest domain.",
         ),
         click.option(
+            "--algorithm",
+            default="auto",
+            metavar="NAME",
+            help="Search a state puzzle by auto, bfs, bidirectional, dijkstra, astar or idastar.",
+        ),
+    ]
+    return instance_options(_decorated(command, decorators))
+
+
+def instance_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the fields of `Options` that have no default."""
+    decorators = [
+        click.argument("puzzle"),
+        json_option,
+        click.option("--stats", is_flag=True, help="Also print nodes, failures and time."),
+        click.option(
+            "--set", "settings", multiple=True, metavar="NAME=EXPR", help="Replace a param."
+        ),
+        click.option("--data", metavar="FILE", help="Take params from a JSON or YAML mapping."),
+        click.option(
+            "--each",
+            metavar="FILE",
+            help="Answer once for each line of params in a JSON Lines file.",
+        ),
+        click.option(
+            "--timeout",
+            type=float,
+            callback=_check_seconds,
+            metavar="SECONDS",
+            help="Stop after this long, for each instance.",
+        ),
+        click.option(
+            "--memory",
+            type=click.IntRange(min=1),
+            metavar="MB",
+            help="Let a state puzzle's search hold this many megabytes.",
+        ),
+        click.option(
             "--plugin",
             multiple=True,
             callback=_load_plugins,
@@ -82,6 +103,12 @@ def shared_options(command: Callable[..., int]) -> Callable[..., int]:
             help="Load constraint types written in Python.",
         ),
     ]
+    return _decorated(command, decorators)
+
+
+def _decorated(
+    command: Callable[..., int], decorators: Sequence[Callable[[Any], Any]]
+) -> Callable[..., int]:
     for decorate in reversed(decorators):
         command = decorate(command)
     return command

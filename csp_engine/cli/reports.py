@@ -162,6 +162,8 @@ def _opening(fields: dict[str, object]) -> str:
 
 
 def _say_if_stopped(run: Run) -> None:
+    if run.search.warning is not None:
+        tell(f"warning: {run.search.warning}")
     cause = run.stopped_by()
     if cause is not None:
         unproved = " The solution is not proved the best." if run.search.unproved else ""

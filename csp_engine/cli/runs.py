@@ -30,16 +30,25 @@ class Run:
 
     @contextmanager
     def searching(self) -> Iterator[Search]:
-        """A search that Ctrl-C ends as a time limit would, so that no output is cut in half."""
+        """The search that the options ask for."""
         if self.model is not None:
-            options = self._options
-            self.search = new_search(self.model, self.deadline, options.branch, options.seed)
-            self.search.progress = self._progress.update
+            how = self._options
+            self.search = new_search(
+                self.model, self.deadline, how.branch, how.seed, how.algorithm, how.memory
+            )
+        with self.watching(self.search):
+            yield self.search
+
+    @contextmanager
+    def watching(self, search: Search) -> Iterator[None]:
+        """Show progress, and have Ctrl-C end a search as a time limit would, with output whole."""
+        self.search = search
+        search.progress = self._progress.update
         previous = signal.getsignal(signal.SIGINT)
         if previous is signal.default_int_handler:
             signal.signal(signal.SIGINT, self._interrupt)
         try:
-            yield self.search
+            yield
         finally:
             signal.signal(signal.SIGINT, previous)
             self._progress.clear()
@@ -57,6 +66,9 @@ class Run:
             return "interrupted"
         if self.search.limit == TIME_LIMIT:
             return f"stopped at the time limit of {self._options.timeout:g} s"
+        if self.search.megabytes is not None:
+            limit = f"{self.search.megabytes:,} MB"
+            return f"stopped at the memory limit of {limit}, which `--memory` raises"
         return f"stopped at the {self.search.limit} limit"
 
     def exit_status(self, if_finished: int) -> int:

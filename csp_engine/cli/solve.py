@@ -18,7 +18,7 @@ from csp_engine.cli.runs import Run
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="List at most N solutions.")
 @shared_options
 def solve(every: bool, limit: int | None, **shared: Any) -> int:
-    """Find a solution, or a best one.
+    """Find a solution, a best one, or the cheapest moves.
 
     PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
     """

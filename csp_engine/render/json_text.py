@@ -25,6 +25,9 @@ def encode(value: object) -> str:
         value = list(value.items())
     if isinstance(value, (list, tuple)):
         return "[" + ", ".join([encode(entry) for entry in value]) + "]"
+    if isinstance(value, Solution) and value.cost is not None:
+        fields = {"moves": value.moves, "cost": value.cost, "answers": value.answers}
+        return encode(fields | {"values": value.values})
     if isinstance(value, Solution):
         fields = {"values": value.values, "answers": value.answers, "objective": value.objective}
         return encode(fields)

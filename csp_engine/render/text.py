@@ -14,21 +14,33 @@ from csp_engine.render.style import Style
 
 
 def solution_text(solution: Solution, questions: Sequence[str], style: Style) -> str:
-    """The values, then the objective and the answers, as paragraphs."""
-    values = [
+    """The values or the moves, then the objective or the cost and the answers, as paragraphs."""
+    asked = list(zip(map(harmless, questions), solution.answers, strict=True))
+    if solution.objective is not None:
+        asked.insert(0, ("Objective", solution.objective))
+    if solution.cost is not None:
+        asked.insert(0, ("Cost", solution.cost))
+    answers = [
+        _named(label, "" if label.endswith(("?", ":", "\uff1f", "\uff1a")) else ":", value, style)
+        for label, value in asked
+    ]
+    body = _values(solution, style) if solution.cost is None else [_moves(solution.moves)]
+    return "\n\n".join(_paragraphs(body) + _paragraphs(answers))
+
+
+def _values(solution: Solution, style: Style) -> list[list[str]]:
+    return [
         _logic_grid(value, style)
         if name == "entities" and _is_records(value)
         else _named(harmless(name), " =", value, style)
         for name, value in solution.values.items()
     ]
-    asked = list(zip(map(harmless, questions), solution.answers, strict=True))
-    if solution.objective is not None:
-        asked.insert(0, ("Objective", solution.objective))
-    answers = [
-        _named(label, "" if label.endswith(("?", ":", "\uff1f", "\uff1a")) else ":", value, style)
-        for label, value in asked
-    ]
-    return "\n\n".join(_paragraphs(values) + _paragraphs(answers))
+
+
+def _moves(labels: list[str]) -> list[str]:
+    size = len(str(len(labels)))
+    lines = [f"{number:>{size}}. {harmless(label)}" for number, label in enumerate(labels, 1)]
+    return lines or ["No moves: the start is a goal."]
 
 
 def table(rows: Sequence[Sequence[Any]], style: Style, headed: bool = False) -> list[str]:
