@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import Any, Final
 
 from csp_engine.model import expressions as ops
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model import rationals
+from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.evaluator import UNDEFINED, arithmetic, whole
 from csp_engine.model.expressions import NUMBER, Expr, Number, Sum
 from csp_engine.model.kinds import expected, in_words, number
@@ -61,6 +62,8 @@ def subtract(a: object, b: object) -> object:
 def _combine(a: object, b: object, sign: int) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return a + sign * b
+    if rationals.is_rational(a) and rationals.is_rational(b):
+        return rationals.plus(a, b, sign)
     if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2 and is_plain_key(a):
         return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
     if not (is_sequence(a) or is_sequence(b)):
@@ -89,6 +92,8 @@ def negative(value: object) -> object:
 def multiply(a: object, b: object) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return _times(a, b)
+    if rationals.is_rational(a) and rationals.is_rational(b):
+        return rationals.times(a, b)
     return product([a, b])
 
 
@@ -108,6 +113,8 @@ def product(values: list[object]) -> object:
 
 
 def divide(a: object, b: object) -> object:
+    if rationals.is_rational(a) and rationals.is_rational(b) and rationals.top(b) != 0:
+        return rationals.over(a, b)
     divisor: Any = number(b)
     if isinstance(divisor, Expr) or divisor == 0:
         return _apply(ops.DIVIDE, [a, b])
@@ -148,7 +155,7 @@ def maximum(values: list[object]) -> object:
 
 def _extreme(op: int, values: list[object]) -> object:
     if not values:
-        raise PuzzleError("an empty list has no least or greatest entry")
+        raise UndefinedError("an empty list has no least or greatest entry")
     return total(values) if len(values) == 1 else _apply(op, values)
 
 
@@ -158,7 +165,7 @@ def _apply(op: int, values: list[object]) -> object:
         return Expr(op, operands, NUMBER)
     result = arithmetic(op, operands)
     if result is UNDEFINED:
-        raise PuzzleError("division by zero")
+        raise UndefinedError("division by zero")
     return _checked(result)
 
 

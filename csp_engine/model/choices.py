@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.errors import UndefinedError
 from csp_engine.model.expressions import BOOLEAN, ELEMENT, IF, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import boolean, kind_of
 from csp_engine.model.lists import entries, is_sequence, length
@@ -26,7 +26,7 @@ def element(position: object, options: list[object]) -> object:
         return _select(ELEMENT, position, options)
     if isinstance(position, int) and 1 <= position <= len(options):
         return options[position - 1]
-    raise PuzzleError("there is no entry at this index")
+    raise UndefinedError("there is no entry at this index")
 
 
 def where_defined(value: object, operands: list[object]) -> object:

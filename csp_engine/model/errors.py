@@ -40,6 +40,13 @@ class PuzzleError(Exception):
         return describe(self.message, self.span, self.hint)
 
 
+class UndefinedError(PuzzleError):
+    """An operation with no result for these values, such as a division by zero.
+
+    With constants alone it is a mistake like any other. In a move it only rules the move out.
+    """
+
+
 def describe(message: str, span: Span | None, hint: str | None = None) -> str:
     """`file:line:column: message`, the line, a caret and the hint."""
     lines = [message]

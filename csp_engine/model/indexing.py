@@ -7,7 +7,7 @@ from typing import Final
 from csp_engine.model.arithmetic import add, subtract
 from csp_engine.model.choices import choose, element, rechoose, where_defined
 from csp_engine.model.comparisons import among, check_comparable, match
-from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.errors import PuzzleError, UndefinedError, did_you_mean
 from csp_engine.model.expressions import INDEX_OF, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import expected, kind_of, quote, show
 from csp_engine.model.limits import check_length
@@ -213,10 +213,15 @@ def _always_found(operands: list[object]) -> bool:
 def _no_entry(target: object, key: object) -> PuzzleError:
     keys = _keys(target)
     if length(keys) == 0:
-        return PuzzleError(f"there is no entry {quote(key)}: this is empty")
+        return UndefinedError(f"there is no entry {quote(key)}: this is empty")
+    # A key of a kind that no index has is a mistake, whatever its value.
+    samples = [keys.start] if isinstance(keys, range) else entries(keys)
+    kind = max(kind_of(key), NUMBER)
+    fits = key is None or any(max(kind_of(each), NUMBER) == kind for each in samples)
+    error = UndefinedError if fits else PuzzleError
     if isinstance(keys, range):
         hint = "indexes start at 1" if key == 0 and keys.start == 1 else None
-        return PuzzleError(f"the index {quote(key)} is outside {quote(keys)}", None, hint)
+        return error(f"the index {quote(key)} is outside {quote(keys)}", None, hint)
     names = [name for name in entries(keys) if isinstance(name, str)]
     hint = did_you_mean(show(key), names) or f"the indexes are {quote(keys)}"
     if isinstance(key, int) and isinstance(target, Array) and isinstance(target.entries[0], Item):
@@ -224,4 +229,4 @@ def _no_entry(target: object, key: object) -> PuzzleError:
     first = target.entries[0] if isinstance(target, Array) else None
     if isinstance(key, Item) and isinstance(first, Item):
         hint = f"for the one in its row, write `{first.category} of {show(key)}`"
-    return PuzzleError(f"there is no entry {quote(key)}", None, hint)
+    return error(f"there is no entry {quote(key)}", None, hint)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item
+
+if TYPE_CHECKING:
+    from csp_engine.model.states import System
 
 # The roles of a constraint.
 RULE: Final = 0
@@ -71,4 +74,5 @@ class Puzzle:
         self.constraints: list[Constraint] = []
         self.objective: Objective | None = None
         self.asks: list[Ask] = []
+        self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
         self.warnings: list[str] = []  # each as `errors.describe` gives it

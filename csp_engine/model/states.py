@@ -58,6 +58,7 @@ class System:
         self.start = start
         self.unit_costs = unit_costs  # True promises that every move costs 1
         self.has_estimate = has_estimate
+        self.start_is_allowed = True  # whether `always` holds there
         self.rules: Rules | None = None
 
     def successors(self, state: Hashable) -> list[Step]:
@@ -69,6 +70,14 @@ class System:
 
     def estimate(self, state: Hashable) -> Number:
         return 0
+
+    def answers(self, state: Hashable) -> list[object]:
+        """The value of each `ask`, or none where it is undefined."""
+        return []
+
+    def values(self, state: Hashable) -> dict[str, object]:
+        """Each part of the state by name, as a value of the language."""
+        return {}
 
     def state_of(self, assignment: list[object]) -> Hashable:
         """The state in which the slots have these values."""

@@ -10,6 +10,7 @@ from typing import Final, TypeGuard
 
 from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.limits import MAX_NESTING, check_length, past_limit
+from csp_engine.model.rationals import is_fraction
 
 _RANGE: Final[type] = range
 
@@ -119,7 +120,7 @@ def _size(value: object, depth: int) -> int:
         raise past_limit("this list", MAX_NESTING, "levels")
     size = len(inside)
     for part in inside:
-        if not is_simple(part):
+        if not is_simple(part) and not is_fraction(part):
             size += _size(part, depth + 1)
             check_length(size)
     return size

@@ -24,7 +24,11 @@ class Budget:
         self.next_check = _CHECK_EVERY
 
     def restart(self, deadline: Deadline) -> None:
-        self.deadline, self.steps, self.next_check = deadline, 0, _CHECK_EVERY
+        self.deadline = deadline
+        self.reset()
+
+    def reset(self) -> None:
+        self.steps, self.next_check = 0, _CHECK_EVERY
 
     def spend(self, steps: int) -> None:
         self.steps += steps

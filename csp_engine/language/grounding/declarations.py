@@ -83,6 +83,10 @@ class Declarer:
             self.reader.budget.spend(len(self.puzzle.unknowns) - before)
             self.name(name.name, name.span, value, scope)
             self._check_room_for_grid(name.span)
+        self.learn_symbols(domain)
+
+    def learn_symbols(self, domain: object) -> None:
+        """The symbols of a domain may be written without quotes from here on."""
         if isinstance(domain, list):
             for symbol in domain:
                 if isinstance(symbol, str):

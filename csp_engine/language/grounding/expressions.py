@@ -9,7 +9,7 @@ from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.loops import Passes, Reader, unroll
-from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope
+from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope, Varying
 from csp_engine.language.syntax import (
     Binary,
     Call,
@@ -62,6 +62,8 @@ class ExpressionReader(Reader):
         tag = node.tag
         if tag == syntax.NAME:
             found = scope.find(cast(Name, node).name)
+            if isinstance(found, Varying):
+                return self.varying(found, cast(Name, node))
             return self._symbol(cast(Name, node), scope) if found is UNBOUND else found
         if tag == syntax.LITERAL:
             constant = cast(Literal, node).value
@@ -84,6 +86,13 @@ class ExpressionReader(Reader):
     def values(self, nodes: list[Node], scope: Scope) -> list[object]:
         self.budget.spend(len(nodes))
         return [self.value(node, scope) for node in nodes]
+
+    def varying(self, found: Varying, node: Name) -> object:
+        """The value of a name that depends on the state."""
+        raise mistakes.reads_state(node)
+
+    def lookup(self, target: object, keys: list[object]) -> object:
+        return index(target, keys)
 
     def _compound(self, node: Node, scope: Scope) -> object:
         if isinstance(node, Index):
@@ -140,7 +149,7 @@ class ExpressionReader(Reader):
         for key in keys:
             if not isinstance(key, int):
                 self.budget.spend_on(target if isinstance(key, Expr) else key)
-        return index(target, keys)
+        return self.lookup(target, keys)
 
     def _sum(self, node: Chain, scope: Scope) -> object:
         terms = self.values(node.operands, scope)
@@ -278,7 +287,7 @@ class ExpressionReader(Reader):
     def _length_of_entry(self, node: Index, scope: Scope) -> object:
         """`len(g[i])`, which is undefined where an unknown `i` is out of range."""
         target, keys = self.value(node.target, scope), self.values(node.indexes, scope)
-        entry = index(target, keys)
+        entry = self.lookup(target, keys)
         self.budget.spend_on(entry)
         size = FUNCTIONS["len"].call([entry], self.puzzle)
         return where_defined(size, [entry]) if has_unknown(keys) else size
@@ -305,7 +314,9 @@ class ExpressionReader(Reader):
         elements = self._elements(node, passes)
         for place, guard in enumerate(passes.guards):
             if guard is not True:
-                elements[place] = [_guarded(function, guard, x) for x in flatten(elements[place])]
+                elements[place] = [
+                    guarded_element(function, guard, x) for x in flatten(elements[place])
+                ]
         return elements
 
     def _expand(self, definition: Definition, call: Call, arguments: list[object]) -> object:
@@ -336,7 +347,8 @@ class ExpressionReader(Reader):
         return result
 
 
-def _guarded(function: str, guard: object, element: object) -> object:
+def guarded_element(function: str, guard: object, element: object) -> object:
+    """An element of `sum`, `all` or `any` that has no effect where the guard fails."""
     if function == "all":
         return logic.implies(guard, element)
     if function == "any":

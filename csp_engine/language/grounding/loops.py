@@ -52,7 +52,7 @@ def unroll(reader: Reader, loops: list[Loop], scope: Scope, unknown_filters: boo
 
 def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> Passes:
     """Every source is sized before any pass is made, so that too many are refused at once."""
-    sources = [_source(reader.value(loop.source, scope)) for scope in outer.scopes]
+    sources = [loop_source(reader.value(loop.source, scope)) for scope in outer.scopes]
     count = 0
     for source in sources:
         count += length(source)
@@ -83,7 +83,7 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
     return inner
 
 
-def _source(value: object) -> object:
+def loop_source(value: object) -> object:
     if isinstance(value, dict):
         return list(value)
     if isinstance(value, int):

@@ -10,6 +10,17 @@ from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.values import Item, Occupant
 
 
+class ReadsStateError(PuzzleError):
+    """The state was read where there is none."""
+
+
+def reads_state(node: Name) -> PuzzleError:
+    message = f"`{node.name}` depends on the state, but a constant is needed here"
+    return ReadsStateError(
+        message, node.span, "the state is read in moves, `goal`, `always` and `ask`"
+    )
+
+
 def unknown_name(node: Name, names: list[str], functions: list[str]) -> PuzzleError:
     name = node.name
     before = node.span.source.text[max(0, node.span.start - 40) : node.span.start]

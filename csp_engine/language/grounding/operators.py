@@ -5,7 +5,7 @@ from __future__ import annotations
 from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes
 from csp_engine.language.syntax import Binary, Literal, Series
-from csp_engine.model import arithmetic, comparisons, logic, logic_grid
+from csp_engine.model import arithmetic, comparisons, logic, logic_grid, rationals
 from csp_engine.model.choices import where_defined
 from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.kinds import expected, integer
@@ -26,6 +26,10 @@ def scale(operator: str, a: object, b: object) -> object:
 def compare(puzzle: Puzzle, operator: str, a: object, b: object) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return _compare_integers(operator, a, b)
+    if isinstance(a, str) and isinstance(b, str) and (operator == "=" or operator == "!="):
+        return (a == b) == (operator == "=")
+    if rationals.is_rational(a) and rationals.is_rational(b):
+        return _compare_integers(operator, rationals.excess(a, b), 0)
     if operator == "=":
         return comparisons.equal(a, b)
     if operator == "!=":

@@ -9,6 +9,10 @@ from csp_engine.language.syntax import Define
 UNBOUND: Final = object()
 
 
+class Varying:
+    """What a name stands for if its value depends on the state of a state puzzle."""
+
+
 class Namespace:
     """The top-level names and functions that one file can see."""
 

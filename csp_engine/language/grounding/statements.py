@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Final
 
 from csp_engine.language import syntax
 from csp_engine.language.files import File
@@ -13,7 +12,9 @@ from csp_engine.language.grounding.expressions import ExpressionReader
 from csp_engine.language.grounding.givens import given_clues
 from csp_engine.language.grounding.labels import SourceLabel, WrittenLabel
 from csp_engine.language.grounding.loops import bind, unroll
+from csp_engine.language.grounding.mistakes import ReadsStateError
 from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
+from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
 from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError, describe
@@ -25,14 +26,6 @@ from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objectiv
 from csp_engine.model.source import Span
 from csp_engine.model.values import check_size, has_unknown, hidden_unknown
 
-_STATE_KEYWORDS: Final = {
-    syntax.STATE: "state",
-    syntax.MOVE: "move",
-    syntax.ALWAYS: "always",
-    syntax.GOAL: "goal",
-    syntax.ESTIMATE: "estimate",
-}
-
 
 class Grounder:
     def __init__(self, relations: Mapping[str, Relation], deadline: Deadline) -> None:
@@ -40,6 +33,7 @@ class Grounder:
         self.budget = Budget(deadline)
         self.reader = ExpressionReader(self.puzzle, relations, self.budget)
         self.declarer = Declarer(self.reader)
+        self.states = StateDeclarer(self.declarer)
         self.scope = top_scope()
         self.file = File([])
         self.params: dict[str, object] = {}
@@ -48,6 +42,7 @@ class Grounder:
     def ground(self, file: File, params: dict[str, object]) -> None:
         self.puzzle.title = file.title
         self._run_file(file, params, self.scope)
+        self.states.finish()
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
                 keyword = "rule" if statement.tag == syntax.RULE else "clue"
@@ -75,6 +70,7 @@ class Grounder:
 
     def _statement(self, statement: Statement, scope: Scope, guard: object) -> None:
         tag = statement.tag
+        self.states.note(statement)
         if isinstance(statement, Labelled) and (tag == syntax.RULE or tag == syntax.CLUE):
             condition = self.reader.condition(statement.value, scope)
             label = self._label(statement, scope)
@@ -88,9 +84,8 @@ class Grounder:
             target = self.reader.value(statement.target, scope)
             for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
                 self._add(condition, guard, CLUE, label, statement.span)
-        elif tag in _STATE_KEYWORDS:
-            keyword = _STATE_KEYWORDS[tag]
-            raise PuzzleError(f"`{keyword}` belongs to state puzzles, which are not supported yet")
+        elif tag in STATE_KEYWORDS:
+            self.states.declare(statement, scope)
         elif guard is not True:
             hint = "only rules and clues can; for a value, write `if ... then ... else ...`"
             raise PuzzleError("this statement cannot depend on an unknown condition", None, hint)
@@ -119,8 +114,10 @@ class Grounder:
             assert statement.tag in (syntax.TITLE, syntax.CANDIDATES)
 
     def _let(self, statement: Let, scope: Scope, is_top: bool) -> Scope:
-        value = self.reader.value(statement.value, scope)
-        inner = bind(statement.pattern, value, scope, False)
+        try:
+            inner = bind(statement.pattern, self.reader.value(statement.value, scope), scope, False)
+        except ReadsStateError:
+            inner = self.states.let(statement, scope)
         if not is_top:
             return inner
         for binding in inner.bindings():
@@ -160,6 +157,9 @@ class Grounder:
             self.outcomes[statement] = condition
 
     def _ask(self, statement: Labelled, scope: Scope) -> None:
+        if self.states.first is not None:
+            self.states.ask(statement, scope)
+            return
         value = self.reader.value(statement.value, scope)
         check_size([value])
         hidden = hidden_unknown(value) if self.declarer.has_hidden else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from csp_engine.model import arithmetic
 from csp_engine.model.choices import element, where_defined
 from csp_engine.model.comparisons import at_most, check_comparable, equal, match
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import Number, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
 from csp_engine.model.kinds import boolean, number, quote
@@ -104,7 +104,7 @@ def index_of(listed: object, wanted: object) -> object:
     check_comparable(wanted, values)
     position = first_position(values, wanted)
     if position is ABSENT:
-        raise PuzzleError(f"{quote(wanted)} is not in this list")
+        raise UndefinedError(f"{quote(wanted)} is not in this list")
     if not isinstance(listed, Array) or any(
         is_list(entry) or isinstance(entry, Item) for entry in listed.entries
     ):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import integer, text
@@ -11,7 +11,10 @@ from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, flatten, length
 from csp_engine.model.ordering import ranks
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.rationals import excess, is_rational
 from csp_engine.model.values import has_unknown, key_of, plain
+
+_FEW: Final = 16
 
 
 def _one_list(arguments: list[object]) -> list[object]:
@@ -64,6 +67,8 @@ def flattened(arguments: list[object]) -> object:
 
 def in_order(puzzle: Puzzle, arguments: list[object]) -> object:
     values = _one_list(arguments)
+    if len(values) <= _FEW and all(is_rational(value) for value in values):
+        return _few_in_order(values)
     if has_unknown(values):
         hint = "to say that unknowns are in order, write `increasing(xs)`"
         raise PuzzleError("`sorted` takes only constants", None, hint)
@@ -73,6 +78,18 @@ def in_order(puzzle: Puzzle, arguments: list[object]) -> object:
     except TypeError:
         raise PuzzleError("values of different kinds have no order") from None
     return [values[place] for _, place in order]
+
+
+def _few_in_order(numbers: list[object]) -> list[object]:
+    """An insertion sort, which spares a short list Python's slow comparison of fractions."""
+    ordered = numbers.copy()
+    for end in range(1, len(ordered)):
+        moving, place = ordered[end], end
+        while place > 0 and excess(ordered[place - 1], moving) > 0:
+            ordered[place] = ordered[place - 1]
+            place -= 1
+        ordered[place] = moving
+    return ordered
 
 
 def chars(value: object) -> object:

@@ -1,0 +1,1 @@
+"""What `state`, `move` and `goal` mean: run on values, and where possible ground once as rules."""
