@@ -11,9 +11,9 @@ from csp_engine.statespace.finder import ALGORITHMS, Finder
 from tests.harness import ground
 
 NUMBERS = [
-    "x", "y", "x + 1", "y - 1", "x + y", "2 * x - y", "x * y", "x // y", "(x + 2) % y", "abs(x - y)",
+    "x", "y", "x + 1", "y - 1", "x + y", "2 * x - y", "x * y", "x // y", "(x + 2) % y",
     "min(x, y, 2)", "max(x, y) - 1", "(if on then x else y)", "[x, y, 3][y]", "x / y", "2", "0",
-    "index_of([y, 1, x], 1)", "y ** 2",
+    "abs(x - y)", "index_of([y, 1, x], 1)", "y ** 2",
 ]  # fmt: skip
 CONDITIONS = [
     "true", "on", "not on", "x < y", "x != 1", "x + y <= 3 or on", "on iff x > y", "side = up",
