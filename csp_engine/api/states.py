@@ -96,9 +96,6 @@ class FunctionSystem(System):
             return 0
         return max(0, _exact(self._estimate(state), "estimate", state))
 
-    def answers(self, state: Hashable) -> list[object]:
-        return []
-
     def _cost_of(self, state: Hashable, move: object) -> Number:
         if self._cost is None:
             return 1
