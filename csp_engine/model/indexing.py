@@ -29,6 +29,14 @@ def get(target: object, key: object, default: object) -> object:
     return _lookup(target, [key], default) if found is ABSENT else found
 
 
+def plainly_lacks(target: object, key: object) -> bool:
+    """Whether a symbol or a position is like the declared indexes, yet is none of them."""
+    first = _first_key(target)
+    if not is_plain_key(key) or type(first) is not type(key) or _nesting(first) != _nesting(key):
+        return False
+    return (not isinstance(key, tuple) or length(first) == 2) and _entry(target, key) is ABSENT
+
+
 def _plain_entry(target: object, indexes: list[object]) -> object:
     """The quick way for the usual case, integers or a position that are in range; else `ABSENT`."""
     for key in indexes:

@@ -309,6 +309,7 @@ goal false""")
         '"m" { set x = 1/2 }',
         '"m" { when not (1 / x = 1) }',
         '"m" { let y = [1][x] }',
+        '"m" { set x = {a: 1}["b"] }',
         '"m" { cost min([]) }',
         '"{[1][x]}" { set x = 1 }',
         '"m" for i in [[1]][x] { set x = 1 }',

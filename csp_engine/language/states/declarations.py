@@ -147,10 +147,10 @@ class StateDeclarer:
             raise PuzzleError(f"{message} no `state`", first.span, "`state x in 0..9 = 0` is one")
         if not system.moves:
             hint = 'add one, such as `move "add one" { set x = x + 1 }`'
-            raise PuzzleError("this state puzzle has no `move`", first.span, hint)
+            raise PuzzleError("this puzzle has `state` but no `move`", first.span, hint)
         if not system.goals:
             hint = "say where to stop, as in `goal x = 9`"
-            raise PuzzleError("this state puzzle has no `goal`", first.span, hint)
+            raise PuzzleError("this puzzle has `state` but no `goal`", first.span, hint)
         system.start = system.freeze(self.start)
         system.unit_costs = not any(move.has_cost for move in system.moves)
         system.has_estimate = bool(system.estimates)

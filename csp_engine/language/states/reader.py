@@ -11,6 +11,8 @@ from csp_engine.language.states.variables import Variable
 from csp_engine.language.syntax import Let, Name, Node
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import UndefinedError
+from csp_engine.model.indexing import index, plainly_lacks
+from csp_engine.model.kinds import quote
 from csp_engine.model.values import check_size
 
 
@@ -67,6 +69,12 @@ class StateReader(ExpressionReader):
             if not self.guards:
                 self.derived[found] = value
         return value
+
+    def lookup(self, target: object, keys: list[object]) -> object:
+        # Moves miss all the time, and the usual error's hint is slow to make.
+        if not isinstance(target, list) and len(keys) == 1 and plainly_lacks(target, keys[0]):
+            raise UndefinedError(f"there is no entry {quote(keys[0])}")
+        return index(target, keys)
 
     def condition(self, node: Node, scope: Scope) -> object:
         if self.in_move:
