@@ -88,7 +88,7 @@ class PathSearch(Search):
         self, system: System, deadline: Deadline, algorithm: str, memory: int | None
     ) -> None:
         if algorithm not in ALGORITHMS:
-            hint = did_you_mean(algorithm, ALGORITHMS) or f"choose from {', '.join(ALGORITHMS)}"
+            hint = did_you_mean(algorithm, [*ALGORITHMS]) or f"choose from {', '.join(ALGORITHMS)}"
             raise PuzzleError(f"there is no algorithm `{algorithm}`", None, hint)
         if memory is not None and not (isinstance(memory, int) and memory >= 1):
             raise ValueError("memory must be a whole number of megabytes, at least 1, or None")
