@@ -1,4 +1,7 @@
-"""The error that bad input raises."""
+"""The errors of bad input and of grounding.
+
+This module is never compiled: a compiled subclass of `PuzzleError` crashes the garbage collector.
+"""
 
 from __future__ import annotations
 
@@ -45,6 +48,18 @@ class UndefinedError(PuzzleError):
 
     With constants alone it is a mistake like any other. In a move it only rules the move out.
     """
+
+
+class ReadsStateError(PuzzleError):
+    """The state was read where there is none."""
+
+
+class NotKnownError(Exception):
+    """Grounding cannot go on exactly. It might, if one of the `suspects` were a constant."""
+
+    def __init__(self, suspects: list[object]) -> None:
+        super().__init__()
+        self.suspects = suspects
 
 
 def describe(message: str, span: Span | None, hint: str | None = None) -> str:

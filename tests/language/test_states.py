@@ -1,5 +1,6 @@
 """What state puzzles mean, and that their rules agree with running their moves."""
 
+import gc
 import random
 from fractions import Fraction
 
@@ -372,6 +373,14 @@ ask 1 / twice""")
     assert system.is_goal(system.start)
     assert system.answers(system.start) == [7, None]
     assert system.answers(step.state) == [7, Fraction(1, 2)]
+
+
+def test_reading_the_state_too_soon_leaves_an_error_that_can_be_collected():
+    with pytest.raises(PuzzleError, match="depends on the state") as caught:
+        system_of("state x = 0\nparam n = x")
+    caught.value.cycle = caught.value
+    del caught
+    assert gc.collect() > 0
 
 
 def test_yaml_means_the_same():

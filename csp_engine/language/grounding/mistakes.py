@@ -6,12 +6,8 @@ import re
 
 from csp_engine.language import syntax
 from csp_engine.language.syntax import Call, Field, Index, Literal, Name, Node, Series
-from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.errors import PuzzleError, ReadsStateError, did_you_mean
 from csp_engine.model.values import Item, Occupant
-
-
-class ReadsStateError(PuzzleError):
-    """The state was read where there is none."""
 
 
 def reads_state(node: Name) -> PuzzleError:

@@ -12,12 +12,11 @@ from csp_engine.language.grounding.expressions import ExpressionReader
 from csp_engine.language.grounding.givens import given_clues
 from csp_engine.language.grounding.labels import SourceLabel, WrittenLabel
 from csp_engine.language.grounding.loops import bind, unroll
-from csp_engine.language.grounding.mistakes import ReadsStateError
 from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
 from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
 from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError, describe
+from csp_engine.model.errors import PuzzleError, ReadsStateError, describe
 from csp_engine.model.expressions import Expr, Relation
 from csp_engine.model.kinds import number
 from csp_engine.model.limits import STEPS_PER_CONSTRAINT

@@ -8,7 +8,6 @@ from csp_engine.language import syntax
 from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.declarations import Declarer
 from csp_engine.language.grounding.labels import SourceLabel, WrittenLabel
-from csp_engine.language.grounding.mistakes import ReadsStateError
 from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.states.moves import DeclaredMove
 from csp_engine.language.states.reader import Derived, Reading, StateReader
@@ -18,7 +17,7 @@ from csp_engine.language.states.variables import OUTSIDE, StateDomain, Variable
 from csp_engine.language.syntax import Labelled, Let, Move, Name, Node, Series, State, Statement
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.declarations import BOOL, declare_var
-from csp_engine.model.errors import PuzzleError, UndefinedError
+from csp_engine.model.errors import PuzzleError, ReadsStateError, UndefinedError
 from csp_engine.model.kinds import quote
 from csp_engine.model.puzzle import Ask, Label, Puzzle
 

@@ -14,7 +14,7 @@ from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.states.moves import DeclaredMove, Effect, MoveRunner
 from csp_engine.language.states.reader import Reading
 from csp_engine.language.states.slots import Coding, Slots
-from csp_engine.language.states.symbolic import NotKnownError, SymbolicReader, expressions_in
+from csp_engine.language.states.symbolic import SymbolicReader, expressions_in
 from csp_engine.language.states.system import WrittenSystem
 from csp_engine.language.states.variables import OUTSIDE
 from csp_engine.model import arithmetic
@@ -22,7 +22,7 @@ from csp_engine.model import expressions as ops
 from csp_engine.model.choices import choose, element
 from csp_engine.model.comparisons import among, equal
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError, UndefinedError
+from csp_engine.model.errors import NotKnownError, PuzzleError, UndefinedError
 from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, Expr, Sum, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
 from csp_engine.model.kinds import number

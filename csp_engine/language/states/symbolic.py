@@ -14,7 +14,7 @@ from csp_engine.language.syntax import Binary, Chain, Comprehension, Conditional
 from csp_engine.model import expressions as ops
 from csp_engine.model import logic
 from csp_engine.model.choices import choose
-from csp_engine.model.errors import PuzzleError, UndefinedError
+from csp_engine.model.errors import NotKnownError, PuzzleError, UndefinedError
 from csp_engine.model.evaluator import UNDEFINED
 from csp_engine.model.expressions import BOOLEAN, MIXED, Expr
 from csp_engine.model.indexing import index
@@ -22,14 +22,6 @@ from csp_engine.model.lists import entries, flatten
 from csp_engine.model.values import Array, Sentence, check_size, has_unknown, parts
 
 _TOTAL: Final = (ops.SUM, ops.PRODUCT, ops.ABS, ops.MIN, ops.MAX, ops.IF)
-
-
-class NotKnownError(Exception):
-    """Grounding cannot go on exactly. It might, if one of the `suspects` were a constant."""
-
-    def __init__(self, suspects: list[object]) -> None:
-        super().__init__()
-        self.suspects = suspects
 
 
 def expressions_in(value: object) -> list[Expr]:
