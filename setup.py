@@ -12,9 +12,15 @@ from setuptools.errors import BaseError, CCompilerError
 
 # Each group becomes one library, so calls within it are inlined. The groups compile side by side.
 GROUPS = {
-    "language": ["language/**/*.py"],
+    "grounding": [
+        "language/files.py",
+        "language/loading.py",
+        "language/grounding/*.py",
+        "language/states/*.py",
+    ],
     "kernel": ["kernel/*.py", "constraints/*.py"],
     "model": ["model/**/*.py"],
+    "reading": ["language/reading/*.py"],
     "statespace": ["statespace/*.py"],
     "lowering": ["lowering/*.py", "api/search.py"],
 }

@@ -12,7 +12,7 @@ import click
 
 from csp_engine.api.results import LimitError
 from csp_engine.cli import exits
-from csp_engine.cli.options import _check_seconds, json_option
+from csp_engine.cli.options import check_seconds, json_option
 from csp_engine.cli.reports import output_style, tell, use_utf8
 from csp_engine.hanoi import METHODS, Comparison, Plan, Towers, compare, plan
 from csp_engine.hanoi.comparison import MAX_MOVES
@@ -66,7 +66,7 @@ def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
 @click.option(
     "--timeout",
     type=float,
-    callback=_check_seconds,
+    callback=check_seconds,
     metavar="SECONDS",
     help="Stop each search after this long.",
 )

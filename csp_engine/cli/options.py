@@ -84,7 +84,7 @@ def instance_options(command: Callable[..., int]) -> Callable[..., int]:
         click.option(
             "--timeout",
             type=float,
-            callback=_check_seconds,
+            callback=check_seconds,
             metavar="SECONDS",
             help="Stop after this long, for each instance.",
         ),
@@ -114,7 +114,7 @@ def _decorated(
     return command
 
 
-def _check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
+def check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) -> float | None:
     if seconds is not None and (math.isnan(seconds) or seconds <= 0):
         raise click.BadParameter("give a number of seconds above 0.")
     return seconds

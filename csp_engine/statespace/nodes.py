@@ -12,7 +12,7 @@ from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.space import Space, hash_key, same_key
 
 NONE: Final = -1
-_MAX_NODES: Final = (1 << 31) - 2
+_MAX_NODES: Final = 1 << 30
 _REHASHED_PER_STEP: Final = 31
 
 
@@ -28,27 +28,34 @@ class Nodes:
         self.keys = vec[i64]()
         self.costs = vec[i64]()
         self.parents = vec[i32]()
-        self.table = vec[i32]([0] * 64)  # node + 1, or 0
+        # An entry is 0, or node + 1 under the top of its hash, which spares most looks at keys.
+        self.table = vec[i32]([0] * 64)
 
-    def _place(self, keys: vec[i64], at: i64) -> i64:
+    def _place(self, keys: vec[i64], at: i64, hashed: i64) -> i64:
         table, words = self.table, self.words
         mask = len(table) - 1
-        place = hash_key(keys, at, words) & mask
+        place = hashed & mask
         while True:
-            node = i64(table[place]) - 1
-            if node == NONE or same_key(self.keys, node * words, keys, at, words):
+            entry = i64(table[place])
+            if not entry or (
+                entry ^ hashed <= mask
+                and same_key(self.keys, ((entry & mask) - 1) * words, keys, at, words)
+            ):
                 return place
             place = (place + 1) & mask
 
+    def _node_at(self, place: i64) -> i64:
+        return (i64(self.table[place]) & (len(self.table) - 1)) - 1
+
     def find(self, keys: vec[i64], at: i64) -> i64:
-        return i64(self.table[self._place(keys, at)]) - 1
+        return self._node_at(self._place(keys, at, hash_key(keys, at, self.words)))
 
     def reach(self, keys: vec[i64], at: i64, parent: i64, cost: i64) -> i64:
         """The node of a key. The parent and the cost are kept only if it is new."""
-        place = self._place(keys, at)
-        node = i64(self.table[place]) - 1
-        if node != NONE:
-            return node
+        hashed = hash_key(keys, at, self.words)
+        place = self._place(keys, at, hashed)
+        if self.table[place]:
+            return self._node_at(place)
         node = self.count
         if node == len(self.costs):
             self._grow()
@@ -56,7 +63,7 @@ class Nodes:
             self.keys[node * self.words + word] = keys[at + word]
         self.parents[node] = i32(parent)
         self.costs[node] = cost
-        self.table[place] = i32(node + 1)
+        self.table[place] = i32(hashed & -len(self.table) | node + 1)
         self.count = node + 1
         self.meter.visited += 1
         if 10 * self.count > 7 * len(self.table):
@@ -89,10 +96,11 @@ class Nodes:
         self.meter.trade(2 * length, 4 * length)
         table = self.table = vec[i32]([0] * length)
         for node in range(self.count):
-            place = hash_key(self.keys, node * self.words, self.words) & (length - 1)
+            hashed = hash_key(self.keys, node * self.words, self.words)
+            place = hashed & (length - 1)
             while table[place]:
                 place = (place + 1) & (length - 1)
-            table[place] = i32(node + 1)
+            table[place] = i32(hashed & -length | node + 1)
             if node & _REHASHED_PER_STEP == 0:
                 self.meter.step()
 

@@ -11,13 +11,13 @@ from mypy_extensions import i64
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Number, Sum
 from csp_engine.model.states import Rules, System
-from csp_engine.statespace.compiling import Compiler, Interpreted
-from csp_engine.statespace.formulas import MAX_VALUE, UNDEFINED, Formula, Linear
+from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted
+from csp_engine.statespace.formulas import UNDEFINED, Formula, Linear, Lookup
 from csp_engine.statespace.layout import Layout
 from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.moves import Move, MoveIndex, Test, lowest_move
 from csp_engine.statespace.reversing import Reversal, backward_index, can_reverse
-from csp_engine.statespace.space import NO_ESTIMATE, Space
+from csp_engine.statespace.space import MAX_COST, NO_ESTIMATE, Space
 
 
 @final
@@ -38,6 +38,7 @@ class PackedSpace(Space):
         self.pinned_to = vec[i64]([0] * layout.words)
         self.heuristic = self._scaled(compiler, rules.estimate, False)
         self.summed: Linear | None = None  # the heuristic, if it can be updated term by term
+        self.shares = vec[vec[i64]]()  # or even slot by slot: each one's share, by its code
         self.compiled = vec[Move]()
         self.index = MoveIndex([], layout.sizes)
         self.reversals = vec[Reversal]()
@@ -49,7 +50,7 @@ class PackedSpace(Space):
 
     def _scaled(self, compiler: Compiler, operand: object, is_cost: bool) -> Formula:
         formula = compiler.formula(operand)
-        if formula is None or formula.reach * self.scale >= MAX_VALUE:
+        if formula is None or formula.reach * self.scale > MAX_COST:
             return Interpreted(operand, compiler.layout, self._cost if is_cost else self._estimate)
         if self.scale == 1:
             return formula
@@ -72,6 +73,7 @@ class PackedSpace(Space):
         is_total = isinstance(estimate, Expr) and not estimate.partial and self.scale == 1
         if is_total and isinstance(estimate, Sum) and isinstance(heuristic, Linear):
             self.summed = heuristic
+            self.shares = _shares(heuristic, self.layout.sizes)
             readers: dict[int, list[int]] = {}
             for term, arg in enumerate(estimate.args):
                 for slot in compiler.support(arg):
@@ -129,7 +131,11 @@ class PackedSpace(Space):
         cost = move.cost.value(codes)
         if cost == UNDEFINED:
             return
-        if estimate != NO_ESTIMATE or self.always is not None:
+        if estimate > 0 and len(self.shares) and self.always is None:
+            for k in range(len(slots)):
+                share = self.shares[slots[k]]
+                estimate += share[fresh[k]] - share[codes[slots[k]]]
+        elif estimate != NO_ESTIMATE or self.always is not None:
             estimate = self._look_ahead(move, estimate)
             if estimate == UNDEFINED:
                 return
@@ -217,3 +223,18 @@ class PackedSpace(Space):
     def state(self, keys: vec[i64], at: i64) -> Hashable:
         self.layout.unpack(keys, at, self.codes)
         return self.system.state_of(self.layout.assignment(self.codes))
+
+
+def _shares(total: Linear, sizes: vec[i64]) -> vec[vec[i64]]:
+    """For a sum of functions of single slots, what each code of each slot adds; else nothing."""
+    if max(list(sizes)) > MAX_TABLE:
+        return vec[vec[i64]]()
+    shares = vec[vec[i64]]([vec[i64]([0] * size) for size in sizes])
+    for at in range(len(total.terms)):
+        term = total.terms[at]
+        if not isinstance(term, Lookup):
+            return vec[vec[i64]]()
+        share = shares[term.slot]
+        for code in range(len(share)):
+            share[code] += total.weights[at] * term.table[code]
+    return shares

@@ -12,7 +12,7 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Number
 from csp_engine.statespace.errors import RescaleError
 
-MAX_COST: Final = 1 << 60  # of a path, in units of 1 / scale
+MAX_COST: Final = 1 << 52  # of a path, in units of 1 / scale
 NO_ESTIMATE: Final = -1
 
 
@@ -92,7 +92,7 @@ class Space:
 
 
 def too_costly() -> PuzzleError:
-    return PuzzleError("the costs, as multiples of one fraction, are past the limit of 2**60")
+    return PuzzleError("the costs, as multiples of one fraction, are past the limit of 2**52")
 
 
 def same_key(keys: vec[i64], at: i64, others: vec[i64], other: i64, words: i64) -> bool:
@@ -103,9 +103,9 @@ def same_key(keys: vec[i64], at: i64, others: vec[i64], other: i64, words: i64) 
 
 
 def hash_key(keys: vec[i64], at: i64, words: i64) -> i64:
-    """Masked after each product, so that it is the same whether or not products wrap."""
+    """31 bits. Each product is masked, so it is the same whether or not products wrap."""
     mixed: i64 = 0
     for word in range(words):
         mixed ^= keys[at + word]
         mixed = (mixed ^ mixed >> 31) * 0x1E3779B97F4A7C15 & 0x3FFFFFFFFFFFFFFF
-    return (mixed ^ mixed >> 29) * 0x14D049BB133111EB >> 30 & 0xFFFFFFFF
+    return (mixed ^ mixed >> 29) * 0x14D049BB133111EB >> 31 & 0x7FFFFFFF

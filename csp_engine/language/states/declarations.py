@@ -20,6 +20,7 @@ from csp_engine.model.declarations import BOOL, declare_var
 from csp_engine.model.errors import PuzzleError, ReadsStateError, UndefinedError
 from csp_engine.model.kinds import quote
 from csp_engine.model.puzzle import Ask, Label, Puzzle
+from csp_engine.model.values import check_size
 
 STATE_KEYWORDS: Final = {
     syntax.STATE: "state",
@@ -79,7 +80,9 @@ class StateDeclarer:
         """A declaration that reads an earlier `state` sees its start."""
         self.reader.budget = self.declarer.reader.budget
         self.reader.enter(self.start, True)
-        return self.reader.checked(Reading(node, scope))
+        value = self.reader.value(node, scope)
+        check_size(value)
+        return value
 
     def _state(self, statement: State, scope: Scope) -> None:
         written = statement.domain
