@@ -70,7 +70,7 @@ class Expr:
         self.span: Span | None = None
         depth = 0
         partial = DIVIDE <= op <= POWER or op in (INDEX_OF, ELEMENT)
-        if op == FLOOR_DIVIDE or op == MODULO:
+        if op in (FLOOR_DIVIDE, MODULO):
             partial = isinstance(args[1], Expr) or args[1] == 0
         for arg in args:
             if isinstance(arg, Expr):
