@@ -29,7 +29,7 @@ lint: $(INSTALLED) $(VENV)/.group-lint
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED) $(VENV)/.group-peers
-	$(BIN)/python benchmarks/run.py $(ROWS)
+	$(BIN)/python benchmarks/run.py $(DATA) $(ROWS) $(if $(MOST),--most $(MOST))
 
 clean:
 	rm -rf .venv build dist *.egg-info

@@ -1,45 +1,191 @@
-"""The work that is timed. To add a row, write a function and name it in `ROWS`."""
+"""Single pieces of work to time. To add a row, write a function and name it in `ROWS`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
-import cp_sat
+import gecode
 import graphs
-from harness import Row
+from families import FAMILIES, Engine, flat, generate
+from harness import LIMIT, Row, Side, SkippedError, require
 
 import csp_engine as csp
+from csp_engine.resources import folder
+
+_COUNT_LIMIT = 60.0
+_QUEENS: Mapping[int, int] = {8: 92, 11: 2_680, 12: 14_200, 13: 73_712}
 
 
 def einstein() -> Row:
+    require("ortools", "ortools")
+    from cp_sat import classics, solving
+
     model = csp.load("einstein")
-    return Row(
-        "Einstein, proved unique (our model already built)",
-        answer=1,
-        ours=lambda: len(model.solve(limit=2).solutions),
-        peers=cp_sat.contenders(cp_sat.einstein),
-        target=50,
-    )
+    peers = {
+        f"CP-SAT ({name})": Side(partial(classics.einstein, settings))
+        for name, settings in solving.SETTINGS.items()
+    }
+    return Row(["German"], Side(lambda: model.solve(limit=2), _fish_keepers), peers, target=50)
 
 
-def queens() -> Row:
-    return Row(
-        "12 queens, all 14,200 counted",
-        answer=14_200,
-        ours=lambda: csp.load("queens", n=12).count(),
-        # The other settings take four times as long on 10 queens.
-        peers=cp_sat.contenders(lambda: cp_sat.queens(12), "lean, fixed search"),
+def einstein_text() -> Row:
+    require("constraint", "python-constraint2")
+    import python_constraint
+
+    text = (folder("puzzles") / "einstein.csp").read_text(encoding="utf-8")
+    ours = Side(lambda: _fish_keepers(csp.loads(text).solve(limit=2)))
+    return Row(["German"], ours, python_constraint.sides(), target=5)
+
+
+def einstein_process() -> Row:
+    require("ortools", "ortools")
+    folders = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    if (command := shutil.which("csp", path=folders)) is None:
+        raise SkippedError("`make install`, for the `csp` command")
+
+    def process(*words: str) -> Side:
+        return Side(partial(_output, *words), lambda text: "German" in text.strip().split("\n")[-1])
+
+    script = process(sys.executable, "-m", "cp_sat.classics")
+    return Row(True, process(command, "solve", "einstein"), {"An OR-Tools script": script}, 2)
+
+
+def queens_12() -> Row:
+    require("ortools", "ortools")
+    from cp_sat import classics, solving
+
+    # The other settings take four times as long on 10 queens, and Booleans twice as long on 11.
+    peer = Side(lambda: solving.count(classics.queens(12), solving.FIXED_SEARCH, _COUNT_LIMIT))
+    return Row(_QUEENS[12], _count_queens(12), {"CP-SAT (lean, fixed search)": peer})
+
+
+def queens_13() -> Row:
+    return Row(_QUEENS[13], _count_queens(13), gecode.queens(13), target=2)
+
+
+def queens_200(n: int = 200) -> Row:
+    require("ortools", "ortools")
+    from cp_sat import classics, solving
+
+    def board(settings: Mapping[str, object]) -> Sequence[int] | None:
+        return solving.first(classics.boolean_queens(n), settings, LIMIT)
+
+    # On 50 queens Booleans take 24 ms, and integers, smallest domain first, over 10 s.
+    peers = {
+        f"CP-SAT (Booleans; {name})": Side(partial(board, settings), partial(are_queens, n))
+        for name, settings in solving.SETTINGS.items()
+        if name.startswith("lean")
+    }
+    return Row(True, Side(partial(_first, "queens", n, "column"), partial(are_queens, n)), peers, 1)
+
+
+def knights_tour(n: int = 10) -> Row:
+    require("ortools", "ortools")
+    from cp_sat import classics, solving
+
+    def tour(settings: Mapping[str, object]) -> list[int] | None:
+        if (successors := solving.first(classics.knights_tour(n), settings, LIMIT)) is None:
+            return None
+        squares = [0]
+        while len(squares) < n * n:
+            squares.append(successors[squares[-1]])
+        return squares
+
+    peers = {
+        f"CP-SAT (circuit; {name})": Side(partial(tour, settings), partial(is_tour, n))
+        for name, settings in solving.SETTINGS.items()
+    }
+    ours = Side(
+        partial(_first, "knights-tour", n, "step"),
+        lambda steps: is_tour(n, sorted(range(n * n), key=flat(steps).__getitem__)),
     )
+    return Row(True, ours, peers, target=1)
 
 
 def hanoi() -> Row:
-    return Row(
-        "Hanoi, four pegs and nine disks, from the puzzle file",
-        answer=41,
-        ours=lambda: csp.load("hanoi", disks=9, pegs=4).solve().solutions[0].cost,
-        peers={"networkx, built and searched from both ends": lambda: graphs.hanoi(9, 4)},
-        target=20,
+    ours = Side(lambda: csp.load("hanoi", disks=9, pegs=4).solve().solutions[0].cost)
+    peer = Side(lambda: graphs.hanoi(9, 4))
+    return Row(41, ours, {"networkx, built and searched from both ends": peer}, target=20)
+
+
+def nucs_queens() -> Row:
+    require("nucs", "nucs")
+    import nucs_models
+
+    return Row(_QUEENS[11], _count_queens(11), nucs_models.queens(11))
+
+
+def nucs_sudoku() -> Row:
+    require("nucs", "nucs")
+    import nucs_models
+
+    puzzles, engine = generate("sudoku_top95", 10), Engine(FAMILIES["sudoku_top95"])
+    every = [engine.params(puzzle) for puzzle in puzzles]
+    ours = Side(
+        lambda: [engine.solve(params) for params in every],
+        lambda results: [[flat(grid) for grid in grids] for grids in results],
     )
+    return Row(ours.read(ours.work()), ours, nucs_models.sudokus([p["puzzle"] for p in puzzles]))
 
 
-ROWS: Mapping[str, Callable[[], Row]] = {"einstein": einstein, "queens": queens, "hanoi": hanoi}
+ROWS: Mapping[str, tuple[str, Callable[[], Row]]] = {
+    "einstein": ("Einstein, our model already built", einstein),
+    "einstein_text": ("Einstein, from text", einstein_text),
+    "einstein_process": ("`csp solve einstein`, whole process", einstein_process),
+    "queens_12": ("12 queens, all 14,200 counted", queens_12),
+    "queens_13": ("13 queens, all 73,712 counted", queens_13),
+    "queens_200": ("200 queens, a first solution", queens_200),
+    "knights_tour": ("A closed knight's tour of 10x10, a first solution", knights_tour),
+    "hanoi": ("Hanoi, four pegs and nine disks, from the puzzle file", hanoi),
+    "nucs_queens": ("11 queens, all 2,680 counted", nucs_queens),
+    "nucs_sudoku": ("Ten generated sudokus", nucs_sudoku),
+}
+
+
+def peak_megabytes(n: int) -> float:
+    """The peak resident memory of a fresh process that counts n queens."""
+    # A child's `ru_maxrss` starts at its parent's, which would hide ours behind the peers'.
+    if not Path("/proc/self/status").exists():
+        raise SkippedError("run it on Linux")
+    program = (
+        f"import csp_engine; assert csp_engine.load('queens', n={n}).count() == {_QUEENS[n]};"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    return int(_output(sys.executable, "-c", program)) / 1024
+
+
+def are_queens(n: int, columns: Sequence[int]) -> bool:
+    diagonals = [{column + slope * row for row, column in enumerate(columns)} for slope in (1, -1)]
+    return sorted(columns) == list(range(1, n + 1)) and all(len(own) == n for own in diagonals)
+
+
+def is_tour(n: int, squares: Sequence[int]) -> bool:
+    """Whether squares, counted from 0 in row order, make a closed knight's tour."""
+    moves = pairwise(divmod(square, n) for square in [*squares, squares[0]])
+    leaps = all(abs((r - y) * (c - x)) == 2 for (r, c), (y, x) in moves)
+    return leaps and sorted(squares) == list(range(n * n))
+
+
+def _fish_keepers(result: csp.Result) -> list[str]:
+    return [solution.answers[0] for solution in result.solutions]
+
+
+def _count_queens(n: int) -> Side:
+    return Side(lambda: csp.load("queens", n=n).count())
+
+
+def _first(puzzle: str, n: int, array: str) -> Any:
+    solutions = csp.load(puzzle, n=n).solve(timeout=LIMIT).solutions
+    return solutions[0][array] if solutions else None
+
+
+def _output(*words: str) -> str:
+    return subprocess.check_output(words, text=True, cwd=Path(__file__).parent)
