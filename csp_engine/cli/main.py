@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import os
 import sys
-from typing import NoReturn
+from collections import UserDict
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Final, NoReturn
 
 import click
 
@@ -14,13 +18,35 @@ from csp_engine import __version__
 from csp_engine.api.build import BUILD
 from csp_engine.api.loading import PuzzleError
 from csp_engine.cli import exits
-from csp_engine.cli.count import count
-from csp_engine.cli.graph import graph
-from csp_engine.cli.hanoi import hanoi
-from csp_engine.cli.list import list_puzzles
-from csp_engine.cli.new import new
 from csp_engine.cli.reports import tell
-from csp_engine.cli.solve import solve
+
+# Each command has a module of its name, which is imported only if it is needed.
+_FUNCTIONS: Final = {
+    "count": "count",
+    "graph": "graph",
+    "hanoi": "hanoi",
+    "list": "list_puzzles",
+    "new": "new",
+    "solve": "solve",
+}
+
+
+class _OnDemand(UserDict[str, click.Command]):
+    """The commands by name."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        function = _FUNCTIONS[name]
+        command: click.Command = getattr(import_module(f"csp_engine.cli.{name}"), function)
+        return command
+
+    def __contains__(self, name: object) -> bool:
+        return name in _FUNCTIONS
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_FUNCTIONS)
+
+    def __len__(self) -> int:
+        return len(_FUNCTIONS)
 
 
 class _Commands(click.Group):
@@ -51,7 +77,7 @@ class _Commands(click.Group):
 @click.group(
     "csp",
     cls=_Commands,
-    commands=[solve, count, graph, hanoi, list_puzzles, new],
+    commands=_OnDemand(),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"csp-engine %(version)s ({BUILD})")
@@ -62,6 +88,7 @@ def commands() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.freeze()  # the modules last until the end, so no collection need look through them
     commands(prog_name="csp")
 
 
