@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from csp_engine.model.constants import from_python
+from csp_engine.model.constants import from_python, is_plain_data
 from csp_engine.model.declarations import BOOL
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import show
 from csp_engine.model.limits import MAX_LENGTH, MAX_NESTING, check_length, past_limit
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Array, key_of
+from csp_engine.model.values import key_of
 
 
 class Wrapped:
@@ -40,6 +40,8 @@ class Converter:
         if isinstance(given, Wrapped):
             self.admit(given)
             return given._unwrap()
+        if depth == 0 and is_plain_data(given):
+            return from_python(given)
         if isinstance(given, str):
             return unicodedata.normalize("NFC", given)  # as puzzle files are
         if given is bool:
@@ -65,19 +67,3 @@ class Converter:
             # Python's own order changes from run to run.
             values.sort(key=lambda v: (0, v) if isinstance(v, (int, Fraction)) else (1, show(v)))
         return tuple(values) if isinstance(given, tuple) else values
-
-
-def to_python(constant: object) -> Any:
-    """A resolved value, with each array as a list if it is over a range, and else as a dict."""
-    if isinstance(constant, Array):
-        entries = to_python(constant.entries)
-        if constant.axis.is_range:
-            return entries
-        return dict(zip(map(key_of, constant.axis.keys), entries, strict=True))
-    if isinstance(constant, list):
-        return [to_python(entry) for entry in constant]
-    if isinstance(constant, tuple):
-        return tuple(map(to_python, constant))
-    if isinstance(constant, dict):
-        return {key: to_python(entry) for key, entry in constant.items()}
-    return constant

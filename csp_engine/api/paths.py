@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Final
 
-from csp_engine.api.conversion import to_python
 from csp_engine.api.results import Solution
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
 from csp_engine.api.states import FunctionSystem
+from csp_engine.model.constants import to_python
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import Number

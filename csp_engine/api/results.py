@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from csp_engine.api.conversion import Converter, to_python
+from csp_engine.api.conversion import Converter
 from csp_engine.lowering.solver import Solver
+from csp_engine.model.constants import to_python
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Entities, Puzzle

@@ -16,7 +16,10 @@ checked that each statement stands in a block that allows it.
 
 from __future__ import annotations
 
+from sys import intern
 from typing import Final
+
+from mypy_extensions import mypyc_attr
 
 from csp_engine.model.source import Span
 
@@ -87,6 +90,7 @@ MOVE: Final = 73
 SET: Final = 74
 
 
+@mypyc_attr(acyclic=True)
 class Node:
     """An expression. Its span leaves out parentheses around it; `grouped` says there are some."""
 
@@ -97,14 +101,16 @@ class Node:
         self.depth = 1
 
 
+@mypyc_attr(acyclic=True)
 class Name(Node):
     """A bare word."""
 
     def __init__(self, span: Span, name: str) -> None:
         super().__init__(NAME, span)
-        self.name = name
+        self.name: str = intern(name)
 
 
+@mypyc_attr(acyclic=True)
 class Literal(Node):
     """An `int`, a `Fraction` (never whole), a `bool`, a `str` or `None`."""
 
@@ -113,6 +119,7 @@ class Literal(Node):
         self.value = value
 
 
+@mypyc_attr(acyclic=True)
 class Template(Node):
     """A label or an f-string: `texts[0]`, `holes[0]`, `texts[1]`, ... with one more text."""
 
@@ -122,6 +129,7 @@ class Template(Node):
         self.holes = holes
 
 
+@mypyc_attr(acyclic=True)
 class Series(Node):
     """A list, a tuple, or operands joined by one operator."""
 
@@ -130,6 +138,7 @@ class Series(Node):
         self.items = items
 
 
+@mypyc_attr(acyclic=True)
 class Chain(Node):
     """`operands[0] operators[0] operands[1] ...`, from the left. `==` is given as `=`."""
 
@@ -139,6 +148,7 @@ class Chain(Node):
         self.operators = operators
 
 
+@mypyc_attr(acyclic=True)
 class Unary(Node):
     """`not x` or `-x`."""
 
@@ -147,6 +157,7 @@ class Unary(Node):
         self.operand = operand
 
 
+@mypyc_attr(acyclic=True)
 class Binary(Node):
     """An operator that does not chain."""
 
@@ -156,6 +167,7 @@ class Binary(Node):
         self.right = right
 
 
+@mypyc_attr(acyclic=True)
 class Conditional(Node):
     """`if condition then yes else no`."""
 
@@ -166,6 +178,7 @@ class Conditional(Node):
         self.no = no
 
 
+@mypyc_attr(acyclic=True)
 class Call(Node):
     """`function(arguments)`. A bare comprehension is the last argument."""
 
@@ -175,6 +188,7 @@ class Call(Node):
         self.arguments = arguments
 
 
+@mypyc_attr(acyclic=True)
 class Index(Node):
     """`target[indexes]`."""
 
@@ -184,6 +198,7 @@ class Index(Node):
         self.indexes = indexes
 
 
+@mypyc_attr(acyclic=True)
 class Field(Node):
     """`target.field`."""
 
@@ -193,6 +208,7 @@ class Field(Node):
         self.field = field
 
 
+@mypyc_attr(acyclic=True)
 class Map(Node):
     """`{key: value}`. A key that is a bare word stays a `Name`."""
 
@@ -211,6 +227,7 @@ class Loop:
         self.condition = condition
 
 
+@mypyc_attr(acyclic=True)
 class Comprehension(Node):
     """`[element for loops]`, the first loop outermost."""
 

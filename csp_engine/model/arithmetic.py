@@ -48,7 +48,13 @@ def weighted_sum(values: list[object], weights: list[Number]) -> object:
 
 def total(values: list[object]) -> object:
     ones: list[Number] = [1]
+    if len(values) > 1 and all(_is_term(value) for value in values):
+        return Sum(values.copy(), ones * len(values), 0)
     return weighted_sum(values, ones * len(values))
+
+
+def _is_term(value: object) -> bool:
+    return isinstance(value, Expr) and value.kind <= NUMBER and value.op != ops.SUM
 
 
 def add(a: object, b: object) -> object:
@@ -62,10 +68,10 @@ def subtract(a: object, b: object) -> object:
 def _combine(a: object, b: object, sign: int) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return a + sign * b
-    if rationals.is_rational(a) and rationals.is_rational(b):
-        return rationals.plus(a, b, sign)
     if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2 and is_plain_key(a):
         return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
+    if rationals.is_rational(a) and rationals.is_rational(b):
+        return rationals.plus(a, b, sign)
     if not (is_sequence(a) or is_sequence(b)):
         return weighted_sum([a, b], [1, sign])
     if is_list(a) and is_list(b):

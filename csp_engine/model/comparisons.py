@@ -9,7 +9,7 @@ from csp_engine.model import expressions as ops
 from csp_engine.model.choices import push_into, where_defined
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, Unknown
-from csp_engine.model.kinds import in_words, kind_of, number, quote
+from csp_engine.model.kinds import in_words, is_numeric, kind_of, number, quote
 from csp_engine.model.lists import entries, is_sequence, length, place_of
 from csp_engine.model.logic import all_of, any_of, defined, iff, negate
 from csp_engine.model.values import (
@@ -33,8 +33,9 @@ def not_equal(a: object, b: object) -> object:
 
 def _checked_match(a: object, b: object, same: bool) -> object:
     if (a is None or is_plain_key(a)) and (b is None or is_plain_key(b)):
-        return (a == b) == same
-    check_comparable(a, [b])
+        return (a is b if a is None or b is None else bool(a == b)) == same
+    if not (is_numeric(a) and is_numeric(b)):
+        check_comparable(a, [b])
     return match(a, b, same)
 
 
@@ -58,6 +59,8 @@ def check_comparable(value: object, others: list[object]) -> None:
 
 
 def _comparable(a: object, b: object) -> bool:
+    if is_numeric(a) and is_numeric(b):
+        return True
     if not isinstance(plain(a), Expr):
         a, b = b, a
     unknown = plain(a)
@@ -85,6 +88,8 @@ def _is_mixed(value: object) -> bool:
 
 def match(a: object, b: object, same: bool) -> object:
     """`a = b` if `same`, else `a != b`, where values of different kinds are simply unequal."""
+    if isinstance(a, Expr) and a.kind == NUMBER and is_numeric(b):
+        return Expr(ops.EQUAL if same else ops.NOT_EQUAL, [a, b], BOOLEAN)
     if isinstance(a, Item) or isinstance(b, Item):
         return _match_items(a, b, same) if isinstance(a, Occupant) else _match_items(b, a, same)
     if not isinstance(a, Expr) or _is_mixed(b):
@@ -154,6 +159,8 @@ def at_most(a: object, b: object) -> object:
 
 
 def _order(a: object, b: object, strict: bool) -> object:
+    if isinstance(a, Expr) and a.kind <= NUMBER and is_numeric(b):
+        return Expr(ops.LESS if strict else ops.AT_MOST, [a, b], BOOLEAN)
     a, b = plain(a), plain(b)
     if isinstance(a, Expr) and a.kind == MIXED:
         return push_into(a, partial(_order_branch, b=b, strict=strict))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import BOOLEAN, NUMBER, SYMBOL, Relation, Unknown
@@ -95,6 +95,7 @@ def declare_var(
     return value
 
 
+@final
 class _Array:
     """Makes the unknowns of one declaration, row by row."""
 

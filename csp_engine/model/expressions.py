@@ -58,7 +58,10 @@ CALL: Final = 25  # a `Call`
 # Everything that walks an expression recurses, and compiled code has no guard on its stack.
 MAX_DEPTH: Final = 2000
 
+_NO_OPERANDS: Final[list[object]] = []
 
+
+@mypyc_attr(acyclic=True)
 class Expr:
     """An operator on operands. Equality is identity, and one expression may have many parents."""
 
@@ -82,6 +85,7 @@ class Expr:
         self.partial: bool = partial and kind != BOOLEAN  # False promises that it is defined
 
 
+@mypyc_attr(acyclic=True)
 class Unknown(Expr):
     """A value to find. `number` is its place in `Puzzle.unknowns` and in an assignment.
 
@@ -98,7 +102,7 @@ class Unknown(Expr):
         kind: int,
         hidden: bool,
     ) -> None:
-        super().__init__(UNKNOWN, [], kind)
+        super().__init__(UNKNOWN, _NO_OPERANDS, kind)
         self.number = number
         self.name = name
         self.index = index
@@ -106,6 +110,7 @@ class Unknown(Expr):
         self.hidden = hidden
 
 
+@mypyc_attr(acyclic=True)
 class Sum(Expr):
     """Numbers times constant weights, plus a constant."""
 
@@ -131,6 +136,7 @@ class Relation:
         raise NotImplementedError
 
 
+@mypyc_attr(acyclic=True)
 class Call(Expr):
     """A relation on a flat list of operands; `data` holds its constant arguments and shape."""
 

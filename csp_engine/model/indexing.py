@@ -19,14 +19,25 @@ _REQUIRED: Final = object()
 
 
 def index(target: object, indexes: list[object]) -> object:
-    found = _plain_entry(target, indexes)
-    return _lookup(target, indexes, _REQUIRED) if found is ABSENT else found
+    return _find(target, indexes, _REQUIRED)
 
 
 def get(target: object, key: object, default: object) -> object:
     """`target[key]`, or the default where there is no such entry."""
-    found = _plain_entry(target, [key])
-    return _lookup(target, [key], default) if found is ABSENT else found
+    found = plain_entry(target, key)
+    if found is not ABSENT:
+        return found
+    return default if _is_off_grid(target, key) else _lookup(target, [key], default)
+
+
+def _is_off_grid(target: object, key: object) -> bool:
+    """Whether a key that finds no entry is a position beyond the border of a plain grid."""
+    if not (isinstance(target, list) and isinstance(key, tuple) and len(key) == 2):
+        return False
+    if not (isinstance(key[0], int) and isinstance(key[1], int)):
+        return False
+    row = _plain_step(target, key[0])
+    return row is ABSENT or isinstance(row, list)
 
 
 def plainly_lacks(target: object, key: object) -> bool:
@@ -37,21 +48,27 @@ def plainly_lacks(target: object, key: object) -> bool:
     return (not isinstance(key, tuple) or length(first) == 2) and _entry(target, key) is ABSENT
 
 
-def _plain_entry(target: object, indexes: list[object]) -> object:
-    """The quick way for the usual case, integers or a position that are in range; else `ABSENT`."""
-    for key in indexes:
-        if isinstance(key, tuple) and isinstance(target, list) and len(key) == 2:
-            target = _plain_step(_plain_step(target, key[0]), key[1])
-        else:
-            target = _plain_step(target, key)
-    return target
+def plain_entry(target: object, key: object) -> object:
+    """The quick way for the usual case, an integer or a position in range; else `ABSENT`."""
+    if isinstance(key, tuple) and isinstance(target, list) and len(key) == 2:
+        return _plain_step(_plain_step(target, key[0]), key[1])
+    return _plain_step(target, key)
 
 
 def _plain_step(target: object, key: object) -> object:
     if isinstance(target, list):
         return target[key - 1] if isinstance(key, int) and 0 < key <= len(target) else ABSENT
+    if isinstance(target, tuple) and isinstance(key, int):
+        return target[key - 1] if 0 < key <= len(target) else ABSENT
     is_container = is_sequence(target) or isinstance(target, dict)
     return _entry(target, key) if is_container and is_plain_key(key) else ABSENT
+
+
+def _find(target: object, indexes: list[object], default: object) -> object:
+    found = target
+    for key in indexes:
+        found = plain_entry(found, key)
+    return _lookup(target, indexes, default) if found is ABSENT else found
 
 
 def _lookup(target: object, indexes: list[object], default: object) -> object:
@@ -90,7 +107,8 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
 def _select(target: object, keys: list[object], rest: list[object], default: object) -> object:
     selected: list[object] = []
     for key in keys:
-        selected.append(_lookup(target, [key, *rest], default))
+        found = ABSENT if rest else plain_entry(target, key)
+        selected.append(_find(target, [key, *rest], default) if found is ABSENT else found)
         if len(selected) == 1 and (rest or is_list(key)) and is_list(selected[0]):
             check_length(len(keys) * length(selected[0]))
     return selected

@@ -42,8 +42,15 @@ def kind_of(operand: object) -> int:
     return NUMBER if type(operand) is Fraction else MIXED
 
 
+def is_numeric(value: object) -> bool:
+    """A quick test for the usual numeric operands: integers and expressions."""
+    return isinstance(value, int) or (isinstance(value, Expr) and value.kind <= NUMBER)
+
+
 def number(value: object) -> object:
     """A numeric operand. Booleans are numbers, and so are numeric items."""
+    if is_numeric(value):
+        return value
     if kind_of(value) <= NUMBER:
         return plain(value)
     found = _numeric_part(plain(value), {})
@@ -84,6 +91,8 @@ def _quoted_number_hint(value: object) -> str | None:
 
 def boolean(value: object) -> object:
     """A Boolean operand."""
+    if isinstance(value, bool) or (isinstance(value, Expr) and value.kind == BOOLEAN):
+        return value
     kind = kind_of(value)
     if kind == BOOLEAN:
         return plain(value)

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import expected
-from csp_engine.model.limits import check_length
-from csp_engine.model.values import Array, check_size, is_range, is_simple, key_of, plain
+from csp_engine.model.limits import MAX_LENGTH, check_length
+from csp_engine.model.values import (
+    Array,
+    are_simple,
+    check_size,
+    is_range,
+    is_simple,
+    key_of,
+    plain,
+)
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, list) or isinstance(value, Array) or is_range(value)  # noqa: SIM101
+    return isinstance(value, list) or type(value) is Array or is_range(value)
 
 
 def is_sequence(value: object) -> bool:
@@ -33,6 +41,8 @@ def entries(value: object) -> list[object]:
 
 
 def length(value: object) -> int:
+    if isinstance(value, list):
+        return len(value)
     if is_range(value):
         return max(0, value.stop - value.start)
     return len(value) if isinstance(value, tuple) else len(entries(value))
@@ -40,6 +50,9 @@ def length(value: object) -> int:
 
 def flatten(value: object) -> list[object]:
     """A new list of all that is no list in nested lists. Tuples and items stay whole."""
+    inner = value[0] if isinstance(value, list) and len(value) == 1 else value
+    if isinstance(inner, list) and len(inner) < MAX_LENGTH and are_simple(inner):
+        return inner.copy()
     check_size(value)
     flat: list[object] = []
     _flatten_into(flat, value)
@@ -78,19 +91,19 @@ def grid_row(value: object) -> list[object]:
 
 
 def entry_at(sequence: object, place: int) -> object:
-    if is_range(sequence):
-        return sequence.start + place
-    return sequence[place] if isinstance(sequence, tuple) else entries(sequence)[place]
+    if isinstance(sequence, tuple):
+        return sequence[place]
+    return sequence.start + place if is_range(sequence) else entries(sequence)[place]
 
 
 def index_at(sequence: object, place: int) -> object:
     """The index that the language gives to a place."""
-    return sequence.axis.keys[place] if isinstance(sequence, Array) else place + 1
+    return sequence.axis.keys[place] if type(sequence) is Array else place + 1
 
 
 def place_of(sequence: object, index: object) -> int:
     """The place of a constant index, or -1."""
-    if isinstance(sequence, Array):
+    if type(sequence) is Array:
         return sequence.axis.places.get(key_of(index), -1)
     index = plain(index)
     return index - 1 if isinstance(index, int) and 1 <= index <= length(sequence) else -1
@@ -98,7 +111,9 @@ def place_of(sequence: object, index: object) -> int:
 
 def join(lists: list[object]) -> list[object]:
     """`a ++ b ++ ...`"""
-    check_length(sum([length(part) for part in lists]))
+    check_length(sum(length(part) for part in lists))
+    if len(lists) == 2:
+        return entries(lists[0]) + entries(lists[1])
     joined: list[object] = []
     for part in lists:
         joined.extend(entries(part))

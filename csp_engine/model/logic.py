@@ -24,6 +24,8 @@ def any_of(conditions: list[object]) -> object:
 
 def _connect(op: int, conditions: list[object]) -> object:
     deciding = op == OR
+    if len(conditions) > 1 and all(_is_undecided(condition) for condition in conditions):
+        return Expr(op, conditions.copy(), BOOLEAN)
     decided = False
     undecided: list[object] = []
     for condition in conditions:
@@ -37,6 +39,10 @@ def _connect(op: int, conditions: list[object]) -> object:
     if not undecided:
         return not deciding
     return undecided[0] if len(undecided) == 1 else Expr(op, undecided, BOOLEAN)
+
+
+def _is_undecided(condition: object) -> bool:
+    return isinstance(condition, Expr) and condition.kind == BOOLEAN
 
 
 def iff(a: object, b: object) -> object:
@@ -74,7 +80,9 @@ def _defined(values: list[object], known: dict[Expr, object]) -> object:
     partial: list[object] = []
     conditions: list[object] = []
     for value in values:
-        operand = plain(value)
+        if isinstance(value, int):
+            continue
+        operand = value if isinstance(value, Expr) else plain(value)
         if not isinstance(operand, Expr):
             inside = parts(operand)
             if inside:

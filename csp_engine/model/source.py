@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from mypy_extensions import mypyc_attr
+
 
 class Source:
     """A named text: a file, standard input, or a command-line expression."""
@@ -11,6 +13,7 @@ class Source:
         self.text = text
 
 
+@mypyc_attr(acyclic=True)
 class Span:
     """The characters `start:end` of a source. Lines are counted only when someone asks."""
 

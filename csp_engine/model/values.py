@@ -77,6 +77,10 @@ def is_simple(value: object) -> bool:
     return isinstance(value, int) or isinstance(value, Expr)  # noqa: SIM101
 
 
+def are_simple(values: list[object]) -> bool:
+    return all(is_simple(value) for value in values)
+
+
 def _is_integer_or_symbol(value: object) -> bool:
     return isinstance(value, int) or isinstance(value, str)  # noqa: SIM101
 
@@ -113,6 +117,10 @@ def check_size(value: object) -> None:
 
 
 def _size(value: object, depth: int) -> int:
+    if isinstance(value, tuple) and is_plain_key(value) and depth + 1 < MAX_NESTING:
+        return (3 if isinstance(value[0], tuple) else 1) + (3 if isinstance(value[1], tuple) else 1)
+    if value is None or isinstance(value, str):
+        return 0
     inside = parts(value)
     if inside is None:
         return max(0, value.stop - value.start) if is_range(value) and depth else 0
@@ -138,7 +146,9 @@ def _has_unknown(value: object) -> bool:
     inside = parts(value)
     if inside is None:
         return isinstance(plain(value), Expr)
-    return any(part is not None and _has_unknown(part) for part in inside)
+    return any(
+        part is not None and not is_plain_key(part) and _has_unknown(part) for part in inside
+    )
 
 
 def key_of(value: object) -> object:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
@@ -17,6 +17,7 @@ _MARGIN: Final = 2
 _ENTRIES_PER_STEP: Final = 4
 
 
+@final
 class Budget:
     def __init__(self, deadline: Deadline) -> None:
         self.deadline = deadline
@@ -33,13 +34,18 @@ class Budget:
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps >= self.next_check:
-            self.next_check = self.steps + _CHECK_EVERY
-            self.expect(0)
-            self.deadline.check()
+            self._check()
+
+    def _check(self) -> None:
+        self.next_check = self.steps + _CHECK_EVERY
+        self.expect(0)
+        self.deadline.check()
 
     def spend_on(self, value: object) -> None:
         """Pays for making or reading a list."""
-        if is_list(value):
+        if isinstance(value, list):
+            self.spend(min(len(value) // _ENTRIES_PER_STEP, _SAMPLE))
+        elif not isinstance(value, (int, tuple)) and is_list(value):
             self.spend(min(length(value) // _ENTRIES_PER_STEP, _SAMPLE))
 
     def expect(self, steps: int) -> None:

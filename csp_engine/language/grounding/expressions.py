@@ -30,11 +30,11 @@ from csp_engine.model import arithmetic, logic
 from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Number, Relation
-from csp_engine.model.functions.table import FUNCTIONS, wrong_arguments
-from csp_engine.model.indexing import index
+from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
+from csp_engine.model.indexing import ABSENT, get, index, plain_entry
 from csp_engine.model.kinds import expected, interpolate, number, quote
 from csp_engine.model.limits import MAX_OPEN_EXPRESSIONS, MAX_RECURSION, past_limit
-from csp_engine.model.lists import flatten, is_list, is_sequence, join
+from csp_engine.model.lists import flatten, is_sequence, join
 from csp_engine.model.logic_grid import as_item
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, Sentence, has_unknown, key_of
@@ -44,7 +44,8 @@ _STEPS_PER_CALL: Final = 10
 _DEEP_CALLS: Final = 10
 _STEPS_PER_DEEP_CALL: Final = 100
 _CHARACTERS_PER_STEP: Final = 16
-_TAKE_UNKNOWN_FILTERS: Final = ("sum", "all", "any")
+_GET: Final = FUNCTIONS["get"]
+_LEN: Final = FUNCTIONS["len"]
 _COMPARE_ROWS: Final = ("distinct", "all_different")
 
 
@@ -54,6 +55,7 @@ class ExpressionReader(Reader):
         self.puzzle = puzzle
         self.relations = relations
         self.symbols: dict[str, object] = {}  # each is itself, or the one item of that name
+        self.built_ins: dict[str, Function] = {}  # those called so far, which no relation hides
         self.any_word_is_a_symbol = False
         self.open_expressions = 0
         self.open_calls = 0
@@ -62,6 +64,8 @@ class ExpressionReader(Reader):
         tag = node.tag
         if tag == syntax.NAME:
             found = scope.find(cast(Name, node).name)
+            if _is_data(found):
+                return found
             if isinstance(found, Varying):
                 return self.varying(found, cast(Name, node))
             return self._symbol(cast(Name, node), scope) if found is UNBOUND else found
@@ -79,7 +83,7 @@ class ExpressionReader(Reader):
             error.locate(node.span)
             raise
         self.open_expressions -= 1
-        if isinstance(result, Expr) and result.span is None:
+        if not _is_data(result) and isinstance(result, Expr) and result.span is None:
             result.span = node.span
         return result
 
@@ -95,29 +99,30 @@ class ExpressionReader(Reader):
         return index(target, keys)
 
     def _compound(self, node: Node, scope: Scope) -> object:
-        if isinstance(node, Index):
+        # Compiled, an `isinstance` that fails is several times slower than these exact tests.
+        if type(node) is Index:
             return self._index(node, scope)
-        if isinstance(node, Chain):
+        if type(node) is Chain:
             if node.tag == syntax.COMPARE:
                 return self._compare(node, scope)
             return self._sum(node, scope) if node.tag == syntax.SUM else self._product(node, scope)
-        if isinstance(node, Call):
+        if type(node) is Call:
             return self._call(node, scope)
-        if isinstance(node, Series):
+        if type(node) is Series:
             return self._series(node, scope)
-        if isinstance(node, Binary):
+        if type(node) is Binary:
             return self._binary(node, scope)
-        if isinstance(node, Unary):
+        if type(node) is Unary:
             if node.tag == syntax.NOT:
                 return logic.negate(self.condition(node.operand, scope))
             return arithmetic.negative(self.value(node.operand, scope))
-        if isinstance(node, Conditional):
+        if type(node) is Conditional:
             return self._conditional(node, scope)
-        if isinstance(node, Comprehension):
+        if type(node) is Comprehension:
             return self._elements(node, unroll(self, node.loops, scope, False))
-        if isinstance(node, Field):
+        if type(node) is Field:
             return index(self.value(node.target, scope), [node.field.name])
-        if isinstance(node, Template):
+        if type(node) is Template:
             return self._text(node, scope)
         return self._map(cast(Map, node), scope)
 
@@ -145,24 +150,34 @@ class ExpressionReader(Reader):
 
     def _index(self, node: Index, scope: Scope) -> object:
         target = self.value(node.target, scope)
-        keys = self.values(node.indexes, scope)
+        if len(node.indexes) == 1:
+            self.budget.spend(1)
+            key = self.value(node.indexes[0], scope)
+            found = plain_entry(target, key)
+            if found is not ABSENT:
+                return found
+            keys = [key]
+        else:
+            keys = self.values(node.indexes, scope)
         for key in keys:
             if not isinstance(key, int):
                 self.budget.spend_on(target if isinstance(key, Expr) else key)
         return self.lookup(target, keys)
 
     def _sum(self, node: Chain, scope: Scope) -> object:
-        terms = self.values(node.operands, scope)
-        if len(terms) > 2 and not is_sequence(terms[0]):
+        operands = node.operands
+        if len(operands) == 2:
+            self.budget.spend(2)
+            left, right = self.value(operands[0], scope), self.value(operands[1], scope)
+            return operators.shift(node.operators[0], left, right)
+        terms = self.values(operands, scope)
+        if not is_sequence(terms[0]):
             weights: list[Number] = [1]
             weights += [1 if operator == "+" else -1 for operator in node.operators]
             return arithmetic.weighted_sum(terms, weights)
         result = terms[0]
         for place, operator in enumerate(node.operators):
-            if operator == "+":
-                result = arithmetic.add(result, terms[place + 1])
-            else:
-                result = arithmetic.subtract(result, terms[place + 1])
+            result = operators.shift(operator, result, terms[place + 1])
         return result
 
     def _product(self, node: Chain, scope: Scope) -> object:
@@ -179,7 +194,7 @@ class ExpressionReader(Reader):
         holds: object = True
         for place, operator in enumerate(node.operators):
             right = self.value(node.operands[place + 1], scope)
-            if isinstance(left, Item) and operator in ("=", "!="):
+            if not _is_data(left) and isinstance(left, Item) and operator in ("=", "!="):
                 first, second = node.operands[0], node.operands[1]
                 mistakes.check_not_two_items(first, left, operator, second, right)
             link = operators.compare(self.puzzle, operator, left, right)
@@ -227,9 +242,9 @@ class ExpressionReader(Reader):
 
     def _conditional(self, node: Conditional, scope: Scope) -> object:
         condition = self.condition(node.condition, scope)
-        if isinstance(condition, Expr):
-            return choose(condition, self.value(node.yes, scope), self.value(node.no, scope))
-        return self.value(node.yes if condition else node.no, scope)
+        if isinstance(condition, bool):
+            return self.value(node.yes if condition else node.no, scope)
+        return choose(condition, self.value(node.yes, scope), self.value(node.no, scope))
 
     def _map(self, node: Map, scope: Scope) -> object:
         made: dict[object, object] = {}
@@ -259,29 +274,40 @@ class ExpressionReader(Reader):
         definition = scope.namespace.functions.get(name)
         if definition is not None:
             return self._expand(definition, node, self.values(node.arguments, scope))
-        relation = self.relations.get(name)
-        if relation is not None:
-            arguments = self.values(node.arguments, scope)
-            for argument in arguments:
-                self.budget.spend_on(argument)
-            if self.puzzle.entities is not None and name in _COMPARE_ROWS:
-                arguments = self._with_items(arguments)
-            return relation.build(arguments)
-        function = FUNCTIONS.get(name)
+        function = self.built_ins.get(name)
         if function is None:
-            names, functions = self._names(scope), self._functions(scope)
-            raise mistakes.unknown_function(node.function, names, functions)
-        if name == "len" and len(node.arguments) == 1 and isinstance(node.arguments[0], Index):
-            return self._length_of_entry(node.arguments[0], scope)
-        if name in _TAKE_UNKNOWN_FILTERS:
-            arguments = [self._filtered(name, argument, scope) for argument in node.arguments]
+            relation = self.relations.get(name)
+            if relation is not None:
+                return self._relate(relation, node, scope)
+            if name not in FUNCTIONS:
+                names, functions = self._names(scope), self._functions(scope)
+                raise mistakes.unknown_function(node.function, names, functions)
+            function = self.built_ins[name] = FUNCTIONS[name]
+        return self._built_in(function, node.arguments, scope)
+
+    def _relate(self, relation: Relation, node: Call, scope: Scope) -> object:
+        arguments = self.values(node.arguments, scope)
+        for argument in arguments:
+            self.budget.spend_on(argument)
+        if self.puzzle.entities is not None and node.function.name in _COMPARE_ROWS:
+            arguments = self._with_items(arguments)
+        return relation.build(arguments)
+
+    def _built_in(self, function: Function, nodes: list[Node], scope: Scope) -> object:
+        if function is _GET and len(nodes) == 3:
+            self.budget.spend(3)
+            target, key = self.value(nodes[0], scope), self.value(nodes[1], scope)
+            return get(target, key, self.value(nodes[2], scope))
+        if function is _LEN and len(nodes) == 1 and isinstance(nodes[0], Index):
+            return self._length_of_entry(nodes[0], scope)
+        if function.takes_unknown_filters:
+            arguments = [self._filtered(function.name, node, scope) for node in nodes]
         else:
-            arguments = self.values(node.arguments, scope)
+            arguments = self.values(nodes, scope)
         result = function.call(arguments, self.puzzle)
         if not function.constant_time:
             self.budget.spend_on(arguments[-1])
-        if is_list(result) and name != "get":
-            self.budget.spend_on(result)
+        self.budget.spend_on(result)
         return result
 
     def _length_of_entry(self, node: Index, scope: Scope) -> object:
@@ -289,7 +315,7 @@ class ExpressionReader(Reader):
         target, keys = self.value(node.target, scope), self.values(node.indexes, scope)
         entry = self.lookup(target, keys)
         self.budget.spend_on(entry)
-        size = FUNCTIONS["len"].call([entry], self.puzzle)
+        size = _LEN.call([entry], self.puzzle)
         return where_defined(size, [entry]) if has_unknown(keys) else size
 
     def _with_items(self, arguments: list[object]) -> list[object]:
@@ -308,7 +334,7 @@ class ExpressionReader(Reader):
 
     def _filtered(self, function: str, node: Node, scope: Scope) -> object:
         """An argument of `sum`, `all` or `any`: what an unknown filter drops has no effect."""
-        if not isinstance(node, Comprehension):
+        if type(node) is not Comprehension:
             return self.value(node, scope)
         passes = unroll(self, node.loops, scope, True)
         elements = self._elements(node, passes)
@@ -345,6 +371,11 @@ class ExpressionReader(Reader):
             raise
         self.open_calls -= 1
         return result
+
+
+def _is_data(value: object) -> bool:
+    """A test that costs next to nothing, and so spares the usual constants the slower ones."""
+    return isinstance(value, (int, tuple, list, str)) or value is None
 
 
 def guarded_element(function: str, guard: object, element: object) -> object:

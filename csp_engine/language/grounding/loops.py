@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from typing import final
+
 from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.syntax import Loop, Name, Node, Series
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import Expr
 from csp_engine.model.kinds import boolean, expected, in_words
 from csp_engine.model.limits import check_length
-from csp_engine.model.lists import entries, entry_at, is_sequence, length
+from csp_engine.model.lists import entry_at, is_sequence, length
 from csp_engine.model.logic import all_of
 
 
@@ -31,6 +32,7 @@ class Reader:
             raise
 
 
+@final
 class Passes:
     """The scope of each pass, and its guard: `True`, or the unknown filters that it depends on."""
 
@@ -63,17 +65,18 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
     inner = Passes([], [])
     started_at, done = reader.budget.steps, 0
     for place, source in enumerate(sources):
+        around, outer_guard = outer.scopes[place], outer.guards[place]
         for turn in range(length(source)):
             reader.budget.spend(1)
-            scope = bind(loop.pattern, entry_at(source, turn), outer.scopes[place], True)
-            guard = outer.guards[place]
+            scope = bind(loop.pattern, entry_at(source, turn), around, True)
+            guard = outer_guard
             if condition is not None:
                 kept = reader.condition(condition, scope)
                 done += 1
                 reader.budget.check_pace(started_at, done, count)
                 if kept is False:
                     continue
-                if isinstance(kept, Expr):
+                if kept is not True:
                     if not unknown_filters:
                         raise _unknown_filter(condition)
                     guard = all_of([guard, kept])
@@ -101,13 +104,13 @@ def _unknown_filter(condition: Node) -> PuzzleError:
 
 def bind(pattern: Node, value: object, scope: Scope, is_loop: bool) -> Scope:
     """The scope with a pattern's names standing for the parts of a value."""
-    if isinstance(pattern, Name):
+    if type(pattern) is Name:
         return scope.bind(pattern.name, value, is_loop)
     assert isinstance(pattern, Series)
     wanted = len(pattern.items)
     if not is_sequence(value) or length(value) != wanted:
         found = f"{length(value)} values" if is_sequence(value) else in_words(value)
         raise PuzzleError(f"cannot unpack {found} into {wanted} names", pattern.span)
-    for place, part in enumerate(entries(value)):
-        scope = bind(pattern.items[place], part, scope, is_loop)
+    for place, part in enumerate(pattern.items):
+        scope = bind(part, entry_at(value, place), scope, is_loop)
     return scope

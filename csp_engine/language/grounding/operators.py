@@ -14,6 +14,16 @@ from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, plain
 
 
+def sign_of(operator: str) -> int:
+    """An operator's first character as a number, which is quicker to test than a text."""
+    return ord(operator[0])
+
+
+def shift(operator: str, a: object, b: object) -> object:
+    """`+` or `-`."""
+    return arithmetic.add(a, b) if sign_of(operator) == ord("+") else arithmetic.subtract(a, b)
+
+
 def scale(operator: str, a: object, b: object) -> object:
     """`*`, `/`, `//` or `%`."""
     if operator == "*":
@@ -26,25 +36,23 @@ def scale(operator: str, a: object, b: object) -> object:
 def compare(puzzle: Puzzle, operator: str, a: object, b: object) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return _compare_integers(operator, a, b)
-    if isinstance(a, str) and isinstance(b, str) and (operator == "=" or operator == "!="):
-        return (a == b) == (operator == "=")
     if rationals.is_rational(a) and rationals.is_rational(b):
         return _compare_integers(operator, rationals.excess(a, b), 0)
-    if operator == "=":
-        return comparisons.equal(a, b)
-    if operator == "!=":
-        return comparisons.not_equal(a, b)
-    if operator == "<" or operator == "<=":
-        return precedes(puzzle, a, b, operator == "<")
-    return precedes(puzzle, b, a, operator == ">")
+    sign = sign_of(operator)
+    if sign == ord("<"):
+        return precedes(puzzle, a, b, len(operator) == 1)
+    if sign == ord(">"):
+        return precedes(puzzle, b, a, len(operator) == 1)
+    if isinstance(a, str) and isinstance(b, str):
+        return (a == b) == (sign == ord("="))
+    return comparisons.equal(a, b) if sign == ord("=") else comparisons.not_equal(a, b)
 
 
 def _compare_integers(operator: str, a: int, b: int) -> bool:
+    sign = sign_of(operator)
     if a == b:
-        return operator == "=" or operator == "<=" or operator == ">="
-    if a < b:
-        return operator == "!=" or operator == "<" or operator == "<="
-    return operator == "!=" or operator == ">" or operator == ">="
+        return sign == ord("=") or (sign != ord("!") and len(operator) == 2)
+    return sign == ord("!") or sign == (ord("<") if a < b else ord(">"))
 
 
 def binary(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
@@ -61,6 +69,8 @@ def binary(puzzle: Puzzle, node: Binary, a: object, b: object) -> object:
 
 
 def _range(low: object, high: object) -> object:
+    if isinstance(low, int) and isinstance(high, int):
+        return range(low, high + 1)
     for end in (low, high):
         if isinstance(plain(end), Expr):
             hint = "loop over all that it may be, with a filter: `for i in 1..9 if i <= n`"

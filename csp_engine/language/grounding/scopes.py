@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from csp_engine.language.syntax import Define
 
@@ -13,6 +15,7 @@ class Varying:
     """What a name stands for if its value depends on the state of a state puzzle."""
 
 
+@final
 class Namespace:
     """The top-level names and functions that one file can see."""
 
@@ -28,10 +31,13 @@ class Namespace:
         self.functions = other.functions | self.functions
 
 
+@final
+@mypyc_attr(free_list_len=1)
 class Scope:
     """One local name in front of the scope around it. The outermost has no parent and no name.
 
-    A scope never changes, so a label can keep it and read the loop values later.
+    A scope never changes, so a label can keep it and read the loop values later. Names are those
+    of `Name` nodes, which are interned, and so are compared by identity.
     """
 
     def __init__(
@@ -51,7 +57,7 @@ class Scope:
         scope = self
         parent = scope.parent
         while parent is not None:
-            if scope.name == name:
+            if scope.name is name:
                 return scope.value
             scope = parent
             parent = scope.parent
@@ -71,6 +77,7 @@ def top_scope() -> Scope:
     return Scope(Namespace(), None, "", None, False)
 
 
+@final
 class Definition:
     """A `define`, with the scope that it stands in."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import final
 
 from csp_engine.language import syntax
 from csp_engine.language.files import File
@@ -26,6 +27,7 @@ from csp_engine.model.source import Span
 from csp_engine.model.values import check_size, has_unknown, hidden_unknown
 
 
+@final
 class Grounder:
     def __init__(self, relations: Mapping[str, Relation], deadline: Deadline) -> None:
         self.puzzle = Puzzle()
@@ -59,7 +61,7 @@ class Grounder:
         """Runs a block whose constraints need hold only where the guard does."""
         for statement in block:
             try:
-                if isinstance(statement, Let):
+                if type(statement) is Let:
                     scope = self._let(statement, scope, is_top)
                 else:
                     self._statement(statement, scope, guard)
@@ -70,14 +72,14 @@ class Grounder:
     def _statement(self, statement: Statement, scope: Scope, guard: object) -> None:
         tag = statement.tag
         self.states.note(statement)
-        if isinstance(statement, Labelled) and (tag == syntax.RULE or tag == syntax.CLUE):
+        if type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
             condition = self.reader.condition(statement.value, scope)
             label = self._label(statement, scope)
             role = RULE if tag == syntax.RULE else CLUE
             self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
-        elif isinstance(statement, For):
+        elif type(statement) is For:
             self._for(statement, scope, guard)
-        elif isinstance(statement, If):
+        elif type(statement) is If:
             self._if(statement, scope, guard)
         elif isinstance(statement, Given):
             target = self.reader.value(statement.target, scope)

@@ -6,6 +6,9 @@ import re
 from functools import cache
 from typing import Any, Final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from csp_engine import resources
 from csp_engine.language.reading import build_expressions, build_statements, tables
 from csp_engine.language.reading.build_expressions import Builder
@@ -46,13 +49,15 @@ class Automaton:
     def __init__(self, data: dict[str, Any]) -> None:
         width = len(data["symbols"])
         rows: list[list[list[int]]] = data["rows"]
-        self.actions = [0] * (width * len(rows))
+        self.actions = vec[i64]([0] * (width * len(rows)))
         for state, row in enumerate(rows):
             for entry in row:
                 action = entry[0] * width if entry[0] > 0 else entry[0]
                 for symbol in entry[1:]:
                     self.actions[state * width + symbol] = action
         self.rules = [Rule(rule[0], rule[1], rule[2], rule[3]) for rule in data["rules"]]
+        # For each rule, the symbol that it only renames a value to, or else -1.
+        self.renames = vec[i64]([rule.symbol if rule.is_unit else -1 for rule in self.rules])
         self.starts: dict[str, int] = {s: ends[0] * width for s, ends in data["starts"].items()}
         self.finals: dict[str, int] = {s: ends[1] * width for s, ends in data["starts"].items()}
         self.fixed: dict[str, int] = data["fixed"]
@@ -73,7 +78,7 @@ class Automaton:
         """Whether a symbol can come next. A row alone cannot say: LALR merges lookaheads."""
         states = states.copy()
         while (action := self.actions[states[-1] + symbol]) < 0:
-            rule = self.rules[~action]
+            rule = self.rules[-1 - action]
             del states[len(states) - rule.length :]
             states.append(self.actions[states[-1] + rule.symbol])
         return action > 0

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import Any, Final
+from typing import Any, Final, final
+
+from mypy_extensions import i64
 
 from csp_engine.language.reading import literals
 from csp_engine.language.reading.automaton import (
@@ -86,6 +88,7 @@ def parse_template(passage: Passage, escapes: bool) -> Template:
     return template
 
 
+@final
 class _Parser:
     """One run over one passage.
 
@@ -159,10 +162,10 @@ class _Parser:
         last = ord(token[len(token) - 1])
         return FSTRING if last == ord('"') or last == ord("'") else NAME
 
-    def _reduce(self, symbol: int) -> int:
+    def _reduce(self, symbol: i64) -> int:
         """Reduce until the symbol can be shifted. Gives the state to shift to, or 0."""
         actions = self.automaton.actions
-        rules = self.automaton.rules
+        rules, renames = self.automaton.rules, self.automaton.renames
         states = self.states
         action = actions[states[self.size] + symbol]
         while action < 0:
@@ -170,14 +173,13 @@ class _Parser:
             if not rule.is_unit:
                 self._apply(rule)
             # An operand climbs the precedence levels here, without touching the stacks.
-            below = states[self.size - 1]
+            below: i64 = states[self.size - 1]
+            made: i64 = rule.symbol
             while True:
-                state = actions[below + rule.symbol]
+                state = actions[below + made]
                 action = actions[state + symbol]
-                if action >= 0:
-                    break
-                rule = rules[-1 - action]
-                if not rule.is_unit:
+                made = renames[-1 - action] if action < 0 else -1
+                if made < 0:
                     break
             states[self.size] = state
         return action

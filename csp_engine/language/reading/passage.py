@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import final
+
 from csp_engine.model.source import Source, Span
 
 
+@final
 class Passage:
     """A whole file, a hole in a label, or a YAML scalar.
 

@@ -8,7 +8,7 @@ from csp_engine.model.functions.grids import pair
 from csp_engine.model.kinds import expected, integer
 from csp_engine.model.limits import check_length
 from csp_engine.model.logic import all_of, any_of
-from csp_engine.model.values import Array, has_unknown, key_of
+from csp_engine.model.values import Array, has_unknown, is_plain_key, key_of
 
 
 def lattice(height: object, width: object) -> object:
@@ -26,7 +26,7 @@ def lattice(height: object, width: object) -> object:
 
 def linked(edges: object, p: object, q: object) -> object:
     array = _edge_array(edges)
-    if has_unknown((p, q)):
+    if not (is_plain_key(p) and is_plain_key(q)) and has_unknown((p, q)):
         return any_of(
             [
                 all_of([entry, any_of([match(key, (p, q), True), match(key, (q, p), True)])])
@@ -35,8 +35,10 @@ def linked(edges: object, p: object, q: object) -> object:
         )
     a, b = key_of(p), key_of(q)
     places = array.axis.places
-    found = [array.entries[places[key]] for key in ((a, b), (b, a)) if key in places]
-    return found[0] if len(found) == 1 else any_of(found)
+    forth, back = places.get((a, b), -1), places.get((b, a), -1)
+    if forth >= 0 and back >= 0:
+        return any_of([array.entries[forth], array.entries[back]])
+    return array.entries[max(forth, back)] if forth >= 0 or back >= 0 else False
 
 
 def degree(edges: object, point: object) -> object:

@@ -8,7 +8,16 @@ from csp_engine.model.comparisons import match
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import expected, integer, quote
 from csp_engine.model.limits import check_length
-from csp_engine.model.lists import as_grid, entries, grid_row, index_at, is_sequence, place_of
+from csp_engine.model.lists import (
+    as_grid,
+    entries,
+    entry_at,
+    grid_row,
+    index_at,
+    is_sequence,
+    length,
+    place_of,
+)
 from csp_engine.model.values import Array, has_unknown, key_of
 
 _ANY_MARK: Final = object()
@@ -43,16 +52,16 @@ def _blocks(lines: list[list[object]], height: int, width: int, tiled: bool) -> 
     tops = range(0, tall - height + 1, height if tiled else 1)
     lefts = range(0, wide - width + 1, width if tiled else 1)
     check_length(len(tops) * len(lefts) * height * width)
-    return [
-        [lines[top + r][left + c] for r in range(height) for c in range(width)]
-        for top in tops
-        for left in lefts
-    ]
+    return [_block(lines, top, left, height, width) for top in tops for left in lefts]
+
+
+def _block(lines: list[list[object]], top: int, left: int, height: int, width: int) -> object:
+    return [lines[r][c] for r in range(top, top + height) for c in range(left, left + width)]
 
 
 def cells(grid: object, mark: object = _ANY_MARK) -> object:
     if mark is _ANY_MARK:
-        return [position for position, _ in _contents(grid)]
+        return _positions(grid)
     _check_constant([grid, mark])
     return [position for position, entry in _contents(grid) if match(entry, mark, True)]
 
@@ -72,15 +81,21 @@ def _check_constant(value: object) -> None:
         raise PuzzleError("marks can be looked for only in a constant grid", None, hint)
 
 
-def _contents(grid: object) -> list[tuple[object, object]]:
-    """Each position with its entry, in reading order."""
+def _positions(grid: object) -> list[object]:
+    """Each position, in reading order."""
     lines = grid_row(grid)
-    contents: list[tuple[object, object]] = []
+    positions: list[object] = []
     for r, line in enumerate(as_grid(grid)):
-        row_index = index_at(grid, r)
-        for c, entry in enumerate(line):
-            contents.append(((row_index, index_at(lines[r], c)), entry))
-    return contents
+        row_index, row = index_at(grid, r), lines[r]
+        for c in range(len(line)):
+            positions.append((row_index, index_at(row, c)))
+    return positions
+
+
+def _contents(grid: object) -> list[tuple[object, object]]:
+    """Each position with its entry."""
+    marks = [entry for line in as_grid(grid) for entry in line]
+    return [(position, marks[place]) for place, position in enumerate(_positions(grid))]
 
 
 def neighbours(grid: object, position: object) -> object:
@@ -93,13 +108,18 @@ def around(grid: object, position: object) -> object:
 
 def _steps_from(grid: object, position: object, steps: list[tuple[int, int]]) -> object:
     r, c = _places(grid, position)
-    reached = [_position_at(grid, r + down, c + right) for down, right in steps]
-    return [each for each in reached if each is not None]
+    inside: list[object] = []
+    for down, right in steps:
+        reached = _position_at(grid, r + down, c + right)
+        if reached is not None:
+            inside.append(reached)
+    return inside
 
 
 def ray(grid: object, position: object, step: object) -> object:
     r, c = _places(grid, position)
-    down, right = [integer(each) for each in pair(step, "a step such as `(0, 1)`")]
+    rise, run = pair(step, "a step such as `(0, 1)`")
+    down, right = integer(rise), integer(run)
     if down == 0 and right == 0:
         raise PuzzleError("a ray cannot have the step `(0, 0)`")
     passed: list[object] = []
@@ -111,11 +131,11 @@ def ray(grid: object, position: object, step: object) -> object:
         passed.append(reached)
 
 
-def pair(value: object, wanted: str) -> list[object]:
+def pair(value: object, wanted: str) -> tuple[object, object]:
     """The two entries of a position, a step or an edge."""
-    if not is_sequence(value) or len(entries(value)) != 2:
+    if not is_sequence(value) or length(value) != 2:
         raise expected(wanted, value)
-    return entries(value)
+    return entry_at(value, 0), entry_at(value, 1)
 
 
 def _places(grid: object, position: object) -> tuple[int, int]:

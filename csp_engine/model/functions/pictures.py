@@ -55,6 +55,9 @@ def _as_pasted(drawn: str, width: int) -> list[list[str]]:
 def _cell(mark: str) -> object:
     if mark == "." or mark == "_":
         return None
+    if len(mark) == 1 and ord(mark) < 128:
+        digit = ord(mark) - ord("0")
+        return digit if 0 <= digit <= 9 else mark
     if not mark.removeprefix("-").isdecimal():
         return mark
     if len(mark) > _MAX_DIGITS:

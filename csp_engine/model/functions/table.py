@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from types import MappingProxyType
-from typing import Final
+from typing import Final, final
 
 from csp_engine.model import arithmetic, indexing, logic_grid
 from csp_engine.model.choices import is_choice_of_lists, push_into
@@ -15,6 +14,7 @@ from csp_engine.model.functions import counting, edges, grids, pictures, sequenc
 from csp_engine.model.puzzle import Puzzle
 
 
+@final
 class Function:
     """A built-in. Its `usage` gives its name and arguments: `[x]` is optional, `xs...` is loose."""
 
@@ -34,6 +34,7 @@ class Function:
         self.loose = listed.endswith("...")
         self.reads_puzzle = reads_puzzle
         self.constant_time = constant_time
+        self.takes_unknown_filters = self.name in ("sum", "all", "any")
 
     def call(self, arguments: list[object], puzzle: Puzzle) -> object:
         """The result for these values of the language. The puzzle gives enums and the grid."""
@@ -41,65 +42,78 @@ class Function:
         if count < self.least or (count > self.most and not self.loose):
             raise wrong_arguments(self.usage, count)
         for place, argument in enumerate(arguments):
-            if isinstance(argument, Expr) and is_choice_of_lists(argument) and self.name != "get":
+            # Only a plain `Expr` can be a choice, and the exact test is the quicker.
+            if type(argument) is Expr and is_choice_of_lists(argument) and self.name != "get":
                 return push_into(argument, partial(self._call_with, arguments, place, puzzle))
+        body = self.body
         if self.loose:
+            if self.most == 1:
+                return body(puzzle, arguments) if self.reads_puzzle else body(arguments)
             arguments = [*arguments[: self.most - 1], arguments[self.most - 1 :]]
-        return self.body(puzzle, *arguments) if self.reads_puzzle else self.body(*arguments)
+        return body(puzzle, *arguments) if self.reads_puzzle else _apply(body, arguments)
 
     def _call_with(self, arguments: list[object], at: int, puzzle: Puzzle, new: object) -> object:
         return self.call([*arguments[:at], new, *arguments[at + 1 :]], puzzle)
+
+
+def _apply(body: Callable[..., object], arguments: list[object]) -> object:
+    """`body(*arguments)`, without the tuple that compiled code would make for it."""
+    if len(arguments) == 1:
+        return body(arguments[0])
+    if len(arguments) == 2:
+        return body(arguments[0], arguments[1])
+    return (
+        body(arguments[0], arguments[1], arguments[2]) if len(arguments) == 3 else body(*arguments)
+    )
 
 
 def wrong_arguments(usage: str, count: int) -> PuzzleError:
     return PuzzleError(f"`{usage}` cannot take {count} argument{'' if count == 1 else 's'}")
 
 
-FUNCTIONS: Final[Mapping[str, Function]] = MappingProxyType(
-    {
-        function.name: function
-        for function in (
-            Function("sum(xs...)", counting.sum_of),
-            Function("product(xs...)", counting.product_of),
-            Function("min(xs...)", counting.least, reads_puzzle=True),
-            Function("max(xs...)", counting.greatest, reads_puzzle=True),
-            Function("abs(x)", arithmetic.absolute),
-            Function("number(digits...)", counting.from_digits),
-            Function("count(xs...)", counting.count),
-            Function("count_distinct(xs...)", counting.count_distinct),
-            Function("index_of(xs, v)", counting.index_of),
-            Function("all(bs...)", counting.every),
-            Function("any(bs...)", counting.some),
-            Function("exactly(n, bs...)", counting.exactly),
-            Function("at_most(n, bs...)", counting.no_more_than),
-            Function("at_least(n, bs...)", counting.no_fewer_than),
-            Function("len(xs...)", sequences.size, constant_time=True),
-            Function("pairs(xs...)", sequences.pairs),
-            Function("subsets(xs, k)", sequences.subsets),
-            Function("zip(lists...)", sequences.zipped),
-            Function("enumerate(xs...)", sequences.numbered),
-            Function("reverse(xs...)", sequences.reverse),
-            Function("flatten(xs...)", sequences.flattened),
-            Function("sorted(xs...)", sequences.in_order, reads_puzzle=True),
-            Function("chars(text)", sequences.chars),
-            Function("get(array, index, default)", indexing.get, constant_time=True),
-            Function("rows(g)", grids.rows),
-            Function("cols(g)", grids.cols),
-            Function("boxes(g, h, w)", grids.boxes),
-            Function("windows(g, h, w)", grids.windows),
-            Function("cells(g, [mark])", grids.cells),
-            Function("neighbours(g, p)", grids.neighbours, constant_time=True),
-            Function("around(g, p)", grids.around, constant_time=True),
-            Function("ray(g, p, step)", grids.ray, constant_time=True),
-            Function("regions(g)", grids.regions),
-            Function("lattice(h, w)", edges.lattice),
-            Function("linked(edges, p, q)", edges.linked, constant_time=True),
-            Function("degree(edges, p)", edges.degree, constant_time=True),
-            Function("sides(edges, p)", edges.sides, constant_time=True),
-            Function("picture(text, [width])", pictures.picture),
-            Function("position(a)", logic_grid.position, reads_puzzle=True),
-            Function("distance(a, b)", logic_grid.distance, reads_puzzle=True),
-            Function("pair_up(these, those)", logic_grid.pair_up, reads_puzzle=True),
-        )
-    }
-)
+FUNCTIONS: Final[dict[str, Function]] = {
+    function.name: function
+    for function in (
+        Function("sum(xs...)", counting.sum_of),
+        Function("product(xs...)", counting.product_of),
+        Function("min(xs...)", counting.least, reads_puzzle=True),
+        Function("max(xs...)", counting.greatest, reads_puzzle=True),
+        Function("abs(x)", arithmetic.absolute),
+        Function("number(digits...)", counting.from_digits),
+        Function("count(xs...)", counting.count),
+        Function("count_distinct(xs...)", counting.count_distinct),
+        Function("index_of(xs, v)", counting.index_of),
+        Function("all(bs...)", counting.every),
+        Function("any(bs...)", counting.some),
+        Function("exactly(n, bs...)", counting.exactly),
+        Function("at_most(n, bs...)", counting.no_more_than),
+        Function("at_least(n, bs...)", counting.no_fewer_than),
+        Function("len(xs...)", sequences.size, constant_time=True),
+        Function("pairs(xs...)", sequences.pairs),
+        Function("subsets(xs, k)", sequences.subsets),
+        Function("zip(lists...)", sequences.zipped),
+        Function("enumerate(xs...)", sequences.numbered),
+        Function("reverse(xs...)", sequences.reverse),
+        Function("flatten(xs...)", sequences.flattened),
+        Function("sorted(xs...)", sequences.in_order, reads_puzzle=True),
+        Function("chars(text)", sequences.chars),
+        Function("get(array, index, default)", indexing.get, constant_time=True),
+        Function("rows(g)", grids.rows),
+        Function("cols(g)", grids.cols),
+        Function("boxes(g, h, w)", grids.boxes),
+        Function("windows(g, h, w)", grids.windows),
+        Function("cells(g, [mark])", grids.cells),
+        Function("neighbours(g, p)", grids.neighbours, constant_time=True),
+        Function("around(g, p)", grids.around, constant_time=True),
+        Function("ray(g, p, step)", grids.ray, constant_time=True),
+        Function("regions(g)", grids.regions),
+        Function("lattice(h, w)", edges.lattice),
+        Function("linked(edges, p, q)", edges.linked, constant_time=True),
+        Function("degree(edges, p)", edges.degree, constant_time=True),
+        Function("sides(edges, p)", edges.sides, constant_time=True),
+        Function("picture(text, [width])", pictures.picture),
+        Function("position(a)", logic_grid.position, reads_puzzle=True),
+        Function("distance(a, b)", logic_grid.distance, reads_puzzle=True),
+        Function("pair_up(these, those)", logic_grid.pair_up, reads_puzzle=True),
+    )
+}
