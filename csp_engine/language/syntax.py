@@ -19,8 +19,6 @@ from __future__ import annotations
 from sys import intern
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from csp_engine.model.source import Span
 
 # Expressions
@@ -90,7 +88,6 @@ MOVE: Final = 73
 SET: Final = 74
 
 
-@mypyc_attr(acyclic=True)
 class Node:
     """An expression. Its span leaves out parentheses around it; `grouped` says there are some."""
 
@@ -101,7 +98,6 @@ class Node:
         self.depth = 1
 
 
-@mypyc_attr(acyclic=True)
 class Name(Node):
     """A bare word."""
 
@@ -110,7 +106,6 @@ class Name(Node):
         self.name: str = intern(name)
 
 
-@mypyc_attr(acyclic=True)
 class Literal(Node):
     """An `int`, a `Fraction` (never whole), a `bool`, a `str` or `None`."""
 
@@ -119,7 +114,6 @@ class Literal(Node):
         self.value = value
 
 
-@mypyc_attr(acyclic=True)
 class Template(Node):
     """A label or an f-string: `texts[0]`, `holes[0]`, `texts[1]`, ... with one more text."""
 
@@ -129,7 +123,6 @@ class Template(Node):
         self.holes = holes
 
 
-@mypyc_attr(acyclic=True)
 class Series(Node):
     """A list, a tuple, or operands joined by one operator."""
 
@@ -138,7 +131,6 @@ class Series(Node):
         self.items = items
 
 
-@mypyc_attr(acyclic=True)
 class Chain(Node):
     """`operands[0] operators[0] operands[1] ...`, from the left. `==` is given as `=`."""
 
@@ -148,7 +140,6 @@ class Chain(Node):
         self.operators = operators
 
 
-@mypyc_attr(acyclic=True)
 class Unary(Node):
     """`not x` or `-x`."""
 
@@ -157,7 +148,6 @@ class Unary(Node):
         self.operand = operand
 
 
-@mypyc_attr(acyclic=True)
 class Binary(Node):
     """An operator that does not chain."""
 
@@ -167,7 +157,6 @@ class Binary(Node):
         self.right = right
 
 
-@mypyc_attr(acyclic=True)
 class Conditional(Node):
     """`if condition then yes else no`."""
 
@@ -178,7 +167,6 @@ class Conditional(Node):
         self.no = no
 
 
-@mypyc_attr(acyclic=True)
 class Call(Node):
     """`function(arguments)`. A bare comprehension is the last argument."""
 
@@ -188,7 +176,6 @@ class Call(Node):
         self.arguments = arguments
 
 
-@mypyc_attr(acyclic=True)
 class Index(Node):
     """`target[indexes]`."""
 
@@ -198,7 +185,6 @@ class Index(Node):
         self.indexes = indexes
 
 
-@mypyc_attr(acyclic=True)
 class Field(Node):
     """`target.field`."""
 
@@ -208,7 +194,6 @@ class Field(Node):
         self.field = field
 
 
-@mypyc_attr(acyclic=True)
 class Map(Node):
     """`{key: value}`. A key that is a bare word stays a `Name`."""
 
@@ -227,7 +212,6 @@ class Loop:
         self.condition = condition
 
 
-@mypyc_attr(acyclic=True)
 class Comprehension(Node):
     """`[element for loops]`, the first loop outermost."""
 

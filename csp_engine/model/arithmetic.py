@@ -67,7 +67,7 @@ def subtract(a: object, b: object) -> object:
 
 def _combine(a: object, b: object, sign: int) -> object:
     if isinstance(a, int) and isinstance(b, int):
-        return a + sign * b
+        return a + b if sign > 0 else a - b  # compiled, a product with a negative factor is slow
     if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2 and is_plain_key(a):
         return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
     if rationals.is_rational(a) and rationals.is_rational(b):

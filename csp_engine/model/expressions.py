@@ -61,7 +61,6 @@ MAX_DEPTH: Final = 2000
 _NO_OPERANDS: Final[list[object]] = []
 
 
-@mypyc_attr(acyclic=True)
 class Expr:
     """An operator on operands. Equality is identity, and one expression may have many parents."""
 
@@ -85,7 +84,6 @@ class Expr:
         self.partial: bool = partial and kind != BOOLEAN  # False promises that it is defined
 
 
-@mypyc_attr(acyclic=True)
 class Unknown(Expr):
     """A value to find. `number` is its place in `Puzzle.unknowns` and in an assignment.
 
@@ -110,7 +108,6 @@ class Unknown(Expr):
         self.hidden = hidden
 
 
-@mypyc_attr(acyclic=True)
 class Sum(Expr):
     """Numbers times constant weights, plus a constant."""
 
@@ -136,7 +133,6 @@ class Relation:
         raise NotImplementedError
 
 
-@mypyc_attr(acyclic=True)
 class Call(Expr):
     """A relation on a flat list of operands; `data` holds its constant arguments and shape."""
 

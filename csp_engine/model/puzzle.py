@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from mypy_extensions import mypyc_attr
-
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item
@@ -29,7 +27,6 @@ class Label:
         return self._text
 
 
-@mypyc_attr(acyclic=True)
 class Constraint:
     def __init__(self, condition: object, role: int, label: Label, span: Span | None) -> None:
         self.condition = condition  # a Boolean operand

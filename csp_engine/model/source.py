@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from mypy_extensions import mypyc_attr
-
 
 class Source:
     """A named text: a file, standard input, or a command-line expression."""
@@ -13,7 +11,6 @@ class Source:
         self.text = text
 
 
-@mypyc_attr(acyclic=True)
 class Span:
     """The characters `start:end` of a source. Lines are counted only when someone asks."""
 

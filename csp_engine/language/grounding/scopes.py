@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from csp_engine.language.syntax import Define
 
 UNBOUND: Final = object()
@@ -32,7 +30,6 @@ class Namespace:
 
 
 @final
-@mypyc_attr(free_list_len=1)
 class Scope:
     """One local name in front of the scope around it. The outermost has no parent and no name.
 
