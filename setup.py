@@ -38,6 +38,9 @@ WANTED_FLAGS = [
     "-fno-semantic-interposition",
     "-Wno-error",
 ]  # each is used if the compiler takes it
+# Bounds checks make mypyc's smallest functions look too large to inline.
+INLINING_FLAGS = ["--param=max-inline-insns-auto=150", "--param=inline-unit-growth=80"]
+HOTTEST = ["kernel"]
 
 
 class BuildWithTables(build_py):
@@ -115,8 +118,10 @@ def extensions(scratch):
         target_dir=str(scratch / "c"),
     )
     flags = [flag for flag in WANTED_FLAGS if can_compile(scratch, [flag])]
+    eager = [flag for flag in INLINING_FLAGS if can_compile(scratch, [flag])]
     for module in modules:
-        module.extra_compile_args = [*module.extra_compile_args, *flags]
+        is_hottest = any(f"native_{name}" in module.name for name in HOTTEST)
+        module.extra_compile_args = [*module.extra_compile_args, *flags, *eager * is_hottest]
     # The libraries go first, as they take longest; the rest are stubs that load them.
     return sorted(modules, key=lambda module: "native_" not in module.name)
 

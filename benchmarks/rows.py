@@ -91,22 +91,21 @@ def knights_tour(n: int = 10) -> Row:
     require("ortools", "ortools")
     from cp_sat import classics, solving
 
-    def tour(settings: Mapping[str, object]) -> list[int] | None:
-        if (successors := solving.first(classics.knights_tour(n), settings, LIMIT)) is None:
-            return None
+    def tour(settings: Mapping[str, object]) -> Sequence[int] | None:
+        return solving.first(classics.knights_tour(n), settings, LIMIT)
+
+    def is_right(successors: Sequence[int], first: int = 0) -> bool:
         squares = [0]
         while len(squares) < n * n:
-            squares.append(successors[squares[-1]])
-        return squares
+            squares.append(successors[squares[-1]] - first)
+        return is_tour(n, squares) and successors[squares[-1]] == first
 
     peers = {
-        f"CP-SAT (circuit; {name})": Side(partial(tour, settings), partial(is_tour, n))
+        f"CP-SAT (circuit; {name})": Side(partial(tour, settings), is_right)
         for name, settings in solving.SETTINGS.items()
     }
-    ours = Side(
-        partial(_first, "knights-tour", n, "step"),
-        lambda steps: is_tour(n, sorted(range(n * n), key=flat(steps).__getitem__)),
-    )
+    model = str(Path(__file__).parent / "models" / "tour.csp")
+    ours = Side(partial(_first, model, n, "next"), partial(is_right, first=1))
     return Row(True, ours, peers, target=1)
 
 

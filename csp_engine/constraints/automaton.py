@@ -37,7 +37,12 @@ class Automaton:
 
     def values(self) -> list[object]:
         """Every value that some state names."""
-        named = {value: None for each in self.entered_on for value in each.values}
+        named: set[object] = set()
+        previous = None
+        for each in self.entered_on:
+            if each is not previous:
+                named.update(each.values)
+                previous = each
         return sorted(named, key=repr)
 
     def states_for(self, value: object) -> int:

@@ -9,9 +9,11 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import check_pairs, one_list
 from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
+from csp_engine.constraints.matching import Matching
+from csp_engine.constraints.resting import Rest
 from csp_engine.constraints.spread_distinct import post_spread_distinct
-from csp_engine.kernel.bits import WIDTH, lowest, single, size
-from csp_engine.kernel.propagator import ANY_CHANGE, QUICK, Propagator
+from csp_engine.kernel.bits import WIDTH, lowest, single, size, zeros
+from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
@@ -22,7 +24,19 @@ from csp_engine.model.logic import all_of, defined
 from csp_engine.model.values import Item, plain
 
 # A note is the member concerned, plus this times (1 + the value that only it can take), if any.
+# Or it is the complement of the values of a Hall set.
 _LONELY: Final = 1 << 32
+_MAX_SPARE: Final = 2
+_LONGEST_REST: Final = 64
+
+# Fixed members move to the slots before `done`, where they are not read again until undone.
+_X: Final = 0
+_SHIFT: Final = 1
+_MEMBER: Final = 2
+_TAKEN: Final = 3  # by the members before this slot
+_LEVEL: Final = 4  # on which those were all seen to be fixed
+_STAMP: Final = 5
+_SLOT: Final = 6
 
 
 class DistinctType(ConstraintType):
@@ -75,55 +89,117 @@ class Distinct(Propagator):
     """For members whose values all fit in one mask, once each is shifted into place.
 
     Removes the values that are taken. Where every value is needed, also gives a value to the only
-    member that can take it.
+    member that can take it. In a hard search it looks for Hall sets too.
     """
 
     def __init__(self, store: Store, views: list[View], first: i64) -> None:
         super().__init__(QUICK)
         self.xs = vec[i64]([view.x for view in views])
         self.shifts = vec[i64]([store.base[view.x] + view.offset - first for view in views])
+        self.slots = zeros((len(views) + 1) * _SLOT)
+        self.done: i64 = 0
         self.idempotent = True
+        self.matching: Matching | None = None
+        self.rest = Rest(_LONGEST_REST)
+        union: i64 = 0
+        for at in range(len(views)):
+            union |= store.state[self.xs[at]] << self.shifts[at]
+        # With many values to spare, only a fixing is likely to matter.
+        events: i64 = ANY_CHANGE if size(union) - len(views) <= _MAX_SPARE else FIXED
         for x in self.xs:
-            self.watch(x, ANY_CHANGE)
+            self.watch(x, events)
+
+    def reset(self) -> None:
+        for member in range(len(self.xs)):
+            self.slots[member * _SLOT + _X] = self.xs[member]
+            self.slots[member * _SLOT + _SHIFT] = self.shifts[member]
+            self.slots[member * _SLOT + _MEMBER] = member
+        self.done = 0
+        self.matching = None
+        self.rest.reset()
 
     def propagate(self, store: Store) -> bool:
-        xs, shifts, state = self.xs, self.shifts, store.state
-        again = True
-        while again:
-            taken: i64 = 0
+        if not self._singles(store):
+            return False
+        return not (store.is_learning and self.rest.is_over()) or self._hall_sets(store)
+
+    def _hall_sets(self, store: Store) -> bool:
+        xs, shifts = self.xs, self.shifts
+        matching = self.matching = self.matching or Matching(len(xs))
+        before = store.top
+        alive = True
+        while alive:
+            for at in range(len(xs)):
+                matching.domains[at] = store.state[xs[at]] << shifts[at]
+            crowded = matching.repair()
+            values = crowded or matching.useful_hall_set()
+            if not values:
+                break
+            if crowded:
+                alive = self.refute(store, ~values)
+            else:
+                for at in range(len(xs)):
+                    if alive and matching.own[at] & values == 0:
+                        alive = store.narrow(xs[at], ~values >> shifts[at], ~values)
+                alive = alive and self._singles(store)
+        self.rest.after(store.top != before)
+        return alive
+
+    def _singles(self, store: Store) -> bool:
+        state, slots = store.state, self.slots
+        end = len(slots) - _SLOT
+        done = self.done
+        while done and not store.still_stands(slots[done + _LEVEL], slots[done + _STAMP]):
+            done -= _SLOT
+        taken = slots[done + _TAKEN]
+        while True:
             once: i64 = 0
             twice: i64 = 0
-            for at in range(len(xs)):
-                values = state[xs[at]] << (shifts[at] & 63)
+            at = done
+            while at < end:
+                values = state[slots[at + _X]] << (slots[at + _SHIFT] & 63)
                 if not single(values):
                     twice |= once & values
                     once |= values
                 elif taken & values:
-                    return store.narrow(xs[at], 0, at)
+                    self.done = done
+                    return store.narrow(slots[at + _X], 0, slots[at + _MEMBER])
                 else:
                     taken |= values
-            spare = size(once | taken) - len(xs)
+                    _swap_members(slots, at, done)
+                    done += _SLOT
+                    slots[done + _TAKEN] = taken
+                    slots[done + _LEVEL] = store.level
+                    slots[done + _STAMP] = store.stamp
+                at += _SLOT
+            self.done = done
+            spare = size(once | taken) - len(self.xs)
             if spare < 0:
                 return self.refute(store, 0)
             lonely = 0 if spare else once & ~twice & ~taken
             if not (once & taken) | lonely:
                 return True
             again = False
-            for at in range(len(xs)):
-                x, shift = xs[at], shifts[at] & 63
+            while at > done:
+                at -= _SLOT
+                x, shift = slots[at + _X], slots[at + _SHIFT] & 63
                 values = state[x] << shift
-                if values & (taken | lonely) == 0 or single(values):
-                    continue
                 if values & lonely:
                     own = values & lonely & -(values & lonely)
-                    store.narrow(x, own >> shift, at + _LONELY * (1 + lowest(own)))
-                elif not store.narrow(x, ~taken >> shift, at):
-                    return False
-                again = again or single(state[x])
-        return True
+                    store.narrow(x, own >> shift, slots[at + _MEMBER] + _LONELY * (1 + lowest(own)))
+                    again = True
+                elif values & taken:
+                    if not store.narrow(x, ~taken >> shift, slots[at + _MEMBER]):
+                        return False
+                    again = again or single(values & ~taken)
+            if not again:
+                return True
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
         xs, shifts = self.xs, self.shifts
+        if note < 0:
+            self._cite_members_within(why, ~note, size(~note))
+            return
         member = note % _LONELY
         if note >= _LONELY:
             one: i64 = 1
@@ -142,7 +218,17 @@ class Distinct(Propagator):
                     return
 
     def explain_refutation(self, why: Reason, note: i64) -> None:
-        self._cite_union(why, len(self.xs) - 1)
+        if note < 0:
+            self._cite_members_within(why, ~note, size(~note) + 1)
+        else:
+            self._cite_union(why, len(self.xs) - 1)
+
+    def _cite_members_within(self, why: Reason, values: i64, count: i64) -> None:
+        for at in range(len(self.xs)):
+            x, own = self.xs[at], values >> self.shifts[at]
+            if count and why.state(x) & ~own == 0:
+                why.within(x, own)
+                count -= 1
 
     def _cite_union(self, why: Reason, most: i64) -> None:
         """Cite that the members had at most so many values between them."""
@@ -179,3 +265,14 @@ class Distinct(Propagator):
         while store.state[self.xs[at]] << self.shifts[at] & value == 0:
             at += 1
         return self.xs[at], value >> self.shifts[at]
+
+
+def _swap_members(slots: vec[i64], one: i64, other: i64) -> None:
+    if one != other:
+        x, shift, member = slots[one + _X], slots[one + _SHIFT], slots[one + _MEMBER]
+        slots[one + _X] = slots[other + _X]
+        slots[one + _SHIFT] = slots[other + _SHIFT]
+        slots[one + _MEMBER] = slots[other + _MEMBER]
+        slots[other + _X] = x
+        slots[other + _SHIFT] = shift
+        slots[other + _MEMBER] = member

@@ -26,6 +26,7 @@ from csp_engine.kernel.store import CONSTANT, Store
 from csp_engine.model.expressions import Call
 
 _NONE: Final = -1
+_EDGES_A_REST: Final = 8
 _MAX_CLAUSAL_DEGREE: Final = 4
 
 
@@ -49,7 +50,9 @@ class LoopType(ConstraintType):
             arcs = range(graph.starts[node], graph.starts[node + 1])
             _post_degree(builder, [literals[graph.edges[arc]] for arc in arcs], guard)
         builder.add(OneCycle(graph, literals), guard)
-        builder.add(reach_of_edges(graph, literals), guard)
+        reach = reach_of_edges(graph, literals)
+        reach.rest.longest = len(literals) // _EDGES_A_REST
+        builder.add(reach, guard)
         return True
 
 

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.base import Lit
 from csp_engine.constraints.graph import Graph
+from csp_engine.constraints.resting import Rest
 from csp_engine.kernel.bits import EVERY, zeros
 from csp_engine.kernel.propagator import SLOW, Propagator
 from csp_engine.kernel.reason import Reason
@@ -54,8 +55,20 @@ class Reach(Propagator):
         self.stack = zeros(size)
         self.effort += 2 * len(graph.targets)
         self.idempotent = True
+        self.rest = Rest(0)  # may be lengthened only where another propagator has the last word
+
+    def reset(self) -> None:
+        self.rest.reset()
 
     def propagate(self, store: Store) -> bool:
+        if not self.rest.is_over():
+            return True
+        before = store.top
+        alive = self._prune(store)
+        self.rest.after(store.top != before)
+        return alive
+
+    def _prune(self, store: Store) -> bool:
         cells, state, order = self.cells, store.state, self.order
         root: i64 = _NONE
         for node in range(len(cells)):

@@ -13,6 +13,7 @@ from csp_engine.kernel.bits import EVERY, WIDTH, bit, zeros
 from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
+from csp_engine.model.expressions import BOOLEAN, Expr
 
 _UNNAMED: Final = object()  # stands for all the values that the automaton does not name
 _TOP: Final = WIDTH - 1
@@ -24,7 +25,9 @@ def post_regular(builder: Builder, xs: list[object], automaton: Automaton, guard
     options: list[list[Lit]] = []
     for x in xs:
         literals = [builder.equals(x, value) for value in values]
-        options.append([*literals, builder.any_of(literals).negated()])
+        is_boolean = isinstance(x, Expr) and x.kind == BOOLEAN and values == [0, 1]
+        literals.append(FALSE if is_boolean else builder.any_of(literals).negated())
+        options.append(literals)
     states = [automaton.states_for(value) for value in [*values, _UNNAMED]]
     builder.add(Regular(automaton, options, states), guard)
 
@@ -42,18 +45,19 @@ class Regular(Propagator):
         self.words: i64 = words
         self.length: i64 = len(options)
         literals: list[Lit] = []
-        entered: list[int] = []
+        by_kind, entered = _split(states, words), vec[i64]()
         starts = vec[i64]([0])
         for place in options:
             for kind, literal in enumerate(place):
                 if literal is not FALSE:
                     literals.append(literal)
-                    entered.append(states[kind])
+                    for word in range(words):
+                        entered = append(entered, by_kind[kind * words + word])
             starts = append(starts, len(literals))
         self.starts = starts
         self.cells = cells_of(literals)
         self.masks = masks_of(literals)
-        self.entered = _split(entered, words)
+        self.entered = entered
         # Nearly every arc goes to the next state or stays put; the others are jumps.
         onward = staying = 0
         jumps: list[int] = []
@@ -75,8 +79,8 @@ class Regular(Propagator):
         self.is_allowed = zeros(len(literals))
         self.refutes = True
         self.idempotent = True
-        for place in options:
-            self.watch_each_once(cells_of(place))
+        for at in range(self.length):
+            self.watch_each_once(self.cells[starts[at] : starts[at + 1]])
         self.effort += len(options) * words * (4 + len(jumps))
 
     def _step(self, place: i64, word: i64) -> i64:

@@ -12,11 +12,20 @@ EVERY: Final = (1 << WIDTH) - 1
 
 def highest(mask: i64) -> i64:
     """The place of the top bit, or -1."""
-    return i64(int(mask).bit_length()) - 1
+    # `int.bit_length` would be a call that is never inlined.
+    mask |= mask >> 1
+    mask |= mask >> 2
+    mask |= mask >> 4
+    if mask > 255:
+        mask |= mask >> 8
+        mask |= mask >> 16
+        mask |= mask >> 32
+    return size(mask) - 1
 
 
 def lowest(mask: i64) -> i64:
-    return highest(mask & -mask)
+    """The place of the bottom bit of a mask that is not empty."""
+    return size((mask & -mask) - 1)
 
 
 def size(mask: i64) -> i64:

@@ -16,6 +16,7 @@ AUTO: Final = 0
 BY_DOMAIN: Final = 1
 BY_CLUE: Final = 2
 
+_MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
 _MAX_SCANNED: Final = 1000
 _NO_WISH: Final = -BOUND_SHIFT
 _MODULUS: Final = 2147483647
@@ -30,6 +31,7 @@ class Brancher:
         self.store = network.store
         self.variables = variables
         self.wish: vec[i64] = zeros(len(self.store.state))  # the value to try first
+        self.blame: vec[i64] = zeros(len(self.store.state))
         self.activity = Activity(0)
         self.tournament: Tournament | None = None
         self.random: i64 = 0
@@ -42,6 +44,7 @@ class Brancher:
         self.tournament = None
         for x in range(len(self.wish)):
             self.wish[x] = _NO_WISH
+            self.blame[x] = 0
         for wished, value in self.variables.wishes.items():
             self.wish[wished] = value
         if self.random:
@@ -66,19 +69,28 @@ class Brancher:
         self.settled = earlier + start
         best: i64 = CONSTANT
         fewest: i64 = 0
+        is_short = len(xs) <= _MAX_COMPARED
         for at in range(start, len(xs)):
             x = xs[at]
             mask = state[x]
             if mask >= 0 and single(mask):
                 continue
             count = size(mask) if mask >= 0 else self.variables.size_of(store, x)
-            if count > 1 and (count < fewest or best == CONSTANT):
+            if count == fewest and is_short and self.blame[x] > self.blame[best]:
+                best = x
+            elif count > 1 and (count < fewest or best == CONSTANT):
                 best, fewest = x, count
-                if count == 2:
+                if count == 2 and not is_short:
                     self._charge_scan(at - start)
                     return x
         self._charge_scan(max(0, len(xs) - start))
         return best
+
+    def blame_level(self) -> None:
+        """After a failure: the variables that its level narrowed will win ties."""
+        store = self.store
+        for at in range(store.starts[store.level], store.top, ENTRY):
+            self.blame[store.trail[at + CELL]] += 1
 
     def _charge_scan(self, length: i64) -> None:
         self.network.fuel -= length

@@ -65,12 +65,12 @@ class Learner:
         conflicts = self.analysis.conflicts
         self.restart_at = conflicts + _RESTART_UNIT * _luby(self.restarts)
         if conflicts >= self.swept_at + self.sweep_gap:
-            self._forget()
+            self.forget(False)
             self.swept_at = conflicts
             self.sweep_gap += _SWEEP_GROWTH
 
-    def _forget(self) -> None:
-        """Drop the clauses that have been idle for longer than their glue earns them."""
+    def forget(self, everything: bool) -> None:
+        """Drop the clauses that have been idle for longer than their glue earns them, or all."""
         clauses, store = self.network.clauses, self.network.store
         arena = clauses.arena
         crowded = clauses.top - clauses.first_learned > _MAX_WORDS
@@ -81,7 +81,7 @@ class Learner:
             earned = self.sweep_gap // 2
             if not crowded and glue <= _GOOD_GLUE:
                 earned = idle if glue <= _KEPT_GLUE else 4 * self.sweep_gap
-            if idle > earned or self._is_met_at_root(clause):
+            if everything or idle > earned or self._is_met_at_root(clause):
                 arena[clause + GLUE] = -1
             clause = end
         clauses.sweep()

@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import EVERY, WIDTH, enlarged, zeros
+from csp_engine.kernel.bits import EVERY, WIDTH, enlarged
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import CONSTANT, Store
 
@@ -34,14 +34,14 @@ class Propagator:
         self.priority = priority
         self.guard_cell: i64 = CONSTANT
         self.guard_mask: i64 = 1
-        self.watched = vec[i64]()  # triples: variable, events, tag
+        self.watched = vec[i64](capacity=12)  # triples: variable, events, tag
         # Runs while its guard is open too, to `refute` it, and prunes only if `is_active`.
         self.refutes = False
         # One run reaches its own fixpoint. Ignored where a variable is watched twice.
         self.idempotent = False
         self.effort: i64 = 1  # the fuel that one run burns
         # The tags of the watches that fired since the last run. Incomplete while `stale`.
-        self.inbox: vec[i64] = zeros(0)
+        self.inbox = vec[i64]()
         self.unread: i64 = 0
         self.stale = True
 

@@ -9,13 +9,14 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import enlarged, zeros
+from csp_engine.kernel.bits import enlarged, size, zeros
 from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
 from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.store import (
     ASSUMED,
     CONSTANT,
+    OLD,
     opposite,
     opposite_cell,
     value_in,
@@ -31,10 +32,14 @@ TOO_LARGE: Final = 4
 
 MAX_TRAIL_WORDS: Final = 40_000_000
 # Failures in a row, without a solution, before learning starts.
-PATIENCE: Final = 30
+PATIENCE: Final = 10
+# It waits longer while depth-first search looks like ending within so many failures.
+_SMALL_TREE: Final = 1024
 # Each solution buys so many more: where solutions are common, learning only costs.
 _PATIENCE_PER_SOLUTION: Final = 200
 _MAX_PATIENCE: Final = 200_000
+# With fewer failures a solution than this, even keeping the learned clauses only costs.
+_PROLIFIC_FAILURES: Final = 10
 
 _SEARCHING: Final = 0
 _AT_SOLUTION: Final = 1
@@ -57,9 +62,9 @@ class Search:
         self.variables = variables
         self.brancher = Brancher(network, variables)
         self.learner: Learner | None = None  # made on first need: easy puzzles never pay for it
-        self.is_learning = False
         self.patience: i64 = PATIENCE
         self.patience_per_solution: i64 = _PATIENCE_PER_SOLUTION
+        self.small_tree: i64 = _SMALL_TREE
         self.strategy: i64 = AUTO
         self.frames: vec[i64] = zeros(16 * _FRAME)
         self.floor: i64 = 0
@@ -75,7 +80,7 @@ class Search:
         self.strategy = strategy
         self.brancher.reset(seed)
         self.learner = None
-        self.is_learning = False
+        self.store.is_learning = False
         self.floor = 0
         self.nodes = 1
         self.failures = 0
@@ -106,12 +111,12 @@ class Search:
 
     def _branch(self) -> bool:
         learner = self.learner
-        if self.is_learning and learner is not None and learner.wants_restart():
+        if self.store.is_learning and learner is not None and learner.wants_restart():
             self._undo_to(self.floor)
             learner.restarted()
         if self.strategy == BY_CLUE:
             cell, payload = self.brancher.by_clue()
-        elif self.is_learning and self.strategy == AUTO:
+        elif self.store.is_learning and self.strategy == AUTO:
             cell, payload = self.brancher.by_activity()
         else:
             cell, payload = self.brancher.by_domain()
@@ -139,7 +144,7 @@ class Search:
 
     def _undo_to(self, level: i64) -> None:
         if level < self.store.level:
-            if self.is_learning:
+            if self.store.is_learning:
                 self.brancher.remember_above(level)
             self.brancher.before_undo(level)
             self.brancher.settled = self.frames[(level + 1) * _FRAME + _SETTLED]
@@ -151,17 +156,30 @@ class Search:
         learner = self.learner
         if self.store.level <= self.floor:
             self._flip(self.store.level)
-        elif self.is_learning and learner is not None:
+        elif self.store.is_learning and learner is not None:
             self._learn(learner)
-        elif self.barren > self._allowance():
+        elif self.barren > self._allowance() and not self._looks_small():
             self._undo_to(self.floor)
             self.start_learning()
         else:
+            self.brancher.blame_level()
             self._flip(self.store.level)
 
     def _allowance(self) -> i64:
         earned = max(0, self.solutions - 1) * self.patience_per_solution
         return self.patience + min(earned, _MAX_PATIENCE)
+
+    def _looks_small(self) -> bool:
+        """Knuth's estimate of what is left of the tree, from the open decisions of this branch."""
+        store = self.store
+        expected: i64 = 1
+        for level in range(1, store.level + 1):
+            if self.frames[level * _FRAME + _IS_OPEN]:
+                old = store.trail[store.starts[level] + OLD]
+                expected *= size(old) if old > 0 else 2
+                if expected > self.small_tree:
+                    return False
+        return self.barren < self.small_tree
 
     def start_learning(self) -> None:
         if self.learner is None:
@@ -169,7 +187,14 @@ class Search:
             self.learner = Learner(self.network, self.brancher.activity)
         else:
             self.brancher.offer_all()
-        self.is_learning = True
+        self.store.is_learning = True
+
+    def _stop_learning(self) -> None:
+        self.store.is_learning = False
+        clauses = self.network.clauses
+        is_prolific = self.failures < self.solutions * _PROLIFIC_FAILURES
+        if is_prolific and self.learner is not None and clauses.top > clauses.first_learned:
+            self.learner.forget(True)
 
     def _learn(self, learner: Learner) -> None:
         level = learner.analysis.begin()
@@ -196,13 +221,13 @@ class Search:
                 return
             self.floor = level
             learner = self.learner
-            if learner is None or not self.is_learning or learner.reassert_units():
+            if learner is None or not self.store.is_learning or learner.reassert_units():
                 return
 
     def _leave_solution(self) -> None:
         self.phase = _SEARCHING
         if self.barren < self._allowance() - self.patience:
-            self.is_learning = False
+            self._stop_learning()
         self.barren = 0
         level = self._last_shown_level()
         if level == self.store.level:
@@ -238,7 +263,7 @@ class Search:
 
     def demand(self, x: i64, high: i64) -> bool:
         """From a solution, go back to the root with x at most `high`; False if it cannot be."""
-        if not self.is_learning:
+        if not self.store.is_learning:
             self.start_learning()
         self._undo_to(0)
         self.solutions = 0

@@ -41,7 +41,11 @@ class Store:
         self.top: i64 = 0
         self.starts = zeros(16)  # where on the trail each level starts
         self.level: i64 = 0
+        self.stamps = zeros(16)  # tell each level from earlier ones of the same number
+        self.stamp: i64 = 0  # the present level's
+        self.opened: i64 = 0
         self.cause: i64 = ASSUMED
+        self.is_learning = False  # the search is hard, so costlier pruning may pay too
 
     def new_small(self, base: i64, mask: i64) -> i64:
         self.state = append(self.state, mask)
@@ -133,7 +137,15 @@ class Store:
         self.level += 1
         if self.level == len(self.starts):
             self.starts = enlarged(self.starts, 0)
+            self.stamps = enlarged(self.stamps, 0)
         self.starts[self.level] = self.top
+        self.opened += 1
+        self.stamp = self.opened
+        self.stamps[self.level] = self.stamp
+
+    def still_stands(self, level: i64, stamp: i64) -> bool:
+        """Whether a level has not been undone, so that what was worked out on it still holds."""
+        return level <= self.level and self.stamps[level] == stamp
 
     def undo_to(self, level: i64) -> None:
         """Undo every level above this one."""
@@ -149,6 +161,7 @@ class Store:
             at -= ENTRY
         self.top = start
         self.level = level
+        self.stamp = self.stamps[level]
 
     def commit_root(self) -> None:
         """Forget how the root got here: what holds there needs no reason."""
@@ -169,6 +182,7 @@ class Store:
             last[cell] = -1
         self.top = 0
         self.level = 0
+        self.stamp = 0
 
     def entry_of(self, cell: i64, payload: i64) -> i64:
         """The entry that completed a fact, or -1 if it holds at the root."""

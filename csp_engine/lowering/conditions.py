@@ -59,15 +59,18 @@ class Conditions(Builder):
         """The commonest comparison by far, `x = 3` on a small unknown, needs no terms."""
         if expr.op != ops.EQUAL and expr.op != ops.NOT_EQUAL:
             return None
-        unknown, value = expr.args[0], expr.args[1]
-        if not isinstance(unknown, Unknown) or not isinstance(value, int) or self.decoder.tables:
+        unknown = expr.args[0]
+        literal = self._has_value(unknown, expr.args[1]) if isinstance(unknown, Unknown) else None
+        return literal if literal is None or expr.op == ops.EQUAL else literal.negated()
+
+    def _has_value(self, unknown: Unknown, value: object) -> Lit | None:
+        if not isinstance(value, int) or self.decoder.tables:
             return None
         x = self.decoder.xs[unknown.number]
         if self.store.is_wide(x):
             return None
         place = value - self.decoder.offsets[unknown.number] - int(self.store.base[x])
-        mask = bit(place) if 0 <= place < WIDTH else 0
-        return self.gates.literal(x, mask if expr.op == ops.EQUAL else ~mask)
+        return self.gates.literal(x, bit(place)) if 0 <= place < WIDTH else FALSE
 
     def _reify(self, expr: Expr) -> Lit:
         gates, op = self.gates, expr.op
@@ -207,6 +210,10 @@ class Conditions(Builder):
         self.enforce(condition, True, [] if guard is TRUE else [guard.negated()])
 
     def equals(self, operand: object, constant: object) -> Lit:
+        if isinstance(operand, Unknown) and operand.kind != ops.SYMBOL:
+            literal = self._has_value(operand, constant)
+            if literal is not None:
+                return literal
         return self.numbers.equality(operand, constant)
 
     def bounds(self, operand: object) -> tuple[int, int]:

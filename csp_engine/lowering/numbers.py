@@ -7,7 +7,7 @@ from typing import cast, final
 from csp_engine.constraints.base import FALSE, TRUE, Builder, Lit
 from csp_engine.constraints.element import Element
 from csp_engine.lowering.ratios import Ratio, Ratios, of_number, of_term
-from csp_engine.lowering.terms import ONE, constant, of_literal, of_variable
+from csp_engine.lowering.terms import ONE, constant, of_count, of_literal, of_variable
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import PuzzleError
@@ -56,6 +56,8 @@ class Numbers:
     def _lower(self, expr: Expr) -> Ratio:
         ratios, op = self.ratios, expr.op
         self.gates.spend(len(expr.args))
+        if isinstance(expr, Sum) and (counted := self._count(expr)) is not None:
+            return counted
         if op == ops.IF:
             condition = self.builder.literal(expr.args[0])
             branches = [self.ratio(expr.args[1]), self.ratio(expr.args[2])]
@@ -87,6 +89,16 @@ class Numbers:
             return self._occupant(expr, args)
         return self._first_match(expr, args)
 
+    def _count(self, total: Sum) -> Ratio | None:
+        """A plain sum of Booleans, the commonest sum in grid puzzles, needs no term for each."""
+        if not isinstance(total.constant, int):
+            return None
+        for at, arg in enumerate(total.args):
+            if not isinstance(arg, Expr) or arg.kind != ops.BOOLEAN or total.weights[at] != 1:
+                return None
+        literals = [self.builder.literal(arg) for arg in total.args]
+        return of_term(of_count(literals, total.constant))
+
     def _first_match(self, expr: Expr, args: list[Ratio]) -> Ratio:
         picks: list[Lit] = []
         seen = FALSE
@@ -114,6 +126,9 @@ class Numbers:
         """Whether two operands are equal, if they are defined. They may be of any kinds."""
         if a is None or b is None or _is_symbol(a) != _is_symbol(b):
             return TRUE if a is b else FALSE
+        if isinstance(a, Expr) and a.kind == ops.BOOLEAN and isinstance(b, int):
+            truth = self.builder.literal(a)
+            return truth if b == 1 else truth.negated() if b == 0 else FALSE
         left = self.ratio(a)
         if isinstance(b, int) and left.bottom is ONE:
             return self.sums.literal(left.top, b + 0, b + 0)

@@ -17,6 +17,9 @@ from csp_engine.model.expressions import NUMBER, Expr
 
 def codes(numbers: Numbers, operands: list[object]) -> list[View] | None:
     """Views that are equal just where the operands are."""
+    views = numbers.unknowns.views(operands)
+    if views is not None:
+        return views
     terms, scale = common_scale([numbers.ratio(operand) for operand in operands])
     if not scale:
         return None

@@ -14,10 +14,12 @@ from csp_engine.constraints.count import Count
 from csp_engine.constraints.element import Element
 from csp_engine.constraints.equality import Equal, NotEqual
 from csp_engine.constraints.linear import AtMost, SumDiffers
+from csp_engine.constraints.order import Order
 from csp_engine.constraints.predicate import places_of, value_literals
 from csp_engine.kernel.bits import WIDTH, below, bit, zeros
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import Gates, check_magnitude
+from csp_engine.lowering.groups import Groups
 from csp_engine.lowering.terms import MANY, Part, Term, combine, minus, of_variable
 from csp_engine.lowering.wide import WideLiterals
 
@@ -32,6 +34,7 @@ class Sums:
         self.gates = gates
         self.store = gates.store
         self.wide = WideLiterals(gates)
+        self.groups = Groups(gates.network)
         self.reified: dict[object, Lit] = {}
         self.stand_ins: dict[tuple[int, int, int], tuple[Part, int]] = {}
 
@@ -45,6 +48,10 @@ class Sums:
                 low, high = _solve(term, low, high)
                 return self.wide.between(x, low, high) if low <= high else FALSE
             return self.gates.literal(x, self._mask(term, x, low, high))
+        if (low == term.low) != (high == term.high) and _is_difference(term):
+            return (
+                self._order(term, high) if low == term.low else self._order(term, low - 1).negated()
+            )
         key = _key(term, low, high)
         result = self.reified.get(key)
         if result is None:
@@ -54,6 +61,25 @@ class Sums:
             self.require(term, low, high, [result.negated()])
             self.forbid(term, low, high, [result])
         return result
+
+    def _order(self, term: Term, high: int) -> Lit:
+        """The literal that a difference of two variables is at most `high`."""
+        rising, falling = term.parts[0], term.parts[1]
+        if rising.weight < 0:
+            rising, falling = falling, rising
+        x, y, ahead = rising.x, falling.x, term.constant - high
+        behind = 1 - ahead
+        if min(ahead, behind) == 0 and self.groups.all_differ([x, y]):
+            ahead = behind = 1
+        flag = self.reified.get((y, x, behind))
+        if flag is not None:
+            return flag.negated()
+        flag = self.reified.get((x, y, ahead))
+        if flag is None:
+            check_magnitude(ahead)
+            flag = self.reified[x, y, ahead] = self.gates.new_literal()
+            self.gates.add(Order(flag, x, y, ahead, behind), TRUE)
+        return flag
 
     def _mask(self, term: Term, x: int, low: int, high: int) -> i64:
         if len(term.parts) == 1 and term.parts[0].is_plain():
@@ -100,9 +126,11 @@ class Sums:
             self.wide.require_between(x, low, high, unless)
         elif x != MANY:
             self.gates.clause([*unless, self.literal(term, low, high)])
-        elif not self._count(term, low, high, unless) and not self._pair(
-            term, low, high, True, unless
-        ):
+        elif self._count(term, low, high, unless):
+            return
+        elif low == high and not unless and (cage := self.groups.distinct_sum(term, low)):
+            self.gates.add(cage, TRUE)
+        elif not self._pair(term, low, high, True, unless):
             self._linear(term, low, high, self.gates.guard(unless))
 
     def forbid(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
@@ -271,6 +299,13 @@ def _solve(term: Term, low: int, high: int) -> tuple[int, int]:
     if weight < 0:
         weight, low, high = -weight, -high, -low
     return -(-low // weight), high // weight
+
+
+def _is_difference(term: Term) -> bool:
+    if len(term.parts) != 2:
+        return False
+    one, other = term.parts[0], term.parts[1]
+    return one.weight * other.weight == -1 and one.is_plain() and other.is_plain()
 
 
 def _clipped(place: int) -> int:

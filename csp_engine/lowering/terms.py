@@ -92,6 +92,16 @@ def of_literal(literal: Lit) -> Term:
     return Term([Part(literal.cell, 1, literal.mask, None)], 0, 0, 1)
 
 
+def of_count(literals: list[Lit], offset: int) -> Term:
+    parts: list[Part] = []
+    for literal in literals:
+        if literal.cell != CONSTANT:
+            parts.append(Part(literal.cell, 1, literal.mask, None))
+        elif literal is TRUE:
+            offset += 1
+    return Term(parts, offset, offset, offset + len(parts))
+
+
 def of_table(store: Store, x: int, table: list[int]) -> Term:
     """The term with these values by place, in the simplest form that it has."""
     places = places_of(store.state[x])

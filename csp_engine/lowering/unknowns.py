@@ -7,6 +7,7 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from csp_engine.constraints.base import View
 from csp_engine.kernel.bits import WIDTH, bit
 from csp_engine.kernel.store import MAX_MAGNITUDE, value_in
 from csp_engine.lowering.sums import Sums
@@ -78,6 +79,20 @@ class Unknowns:
         if decoder.tables and unknown.number in decoder.tables:
             return of_table(store, x, decoder.tables[unknown.number])
         return of_variable(store, x, decoder.offsets[unknown.number])
+
+    def views(self, operands: list[object]) -> list[View] | None:
+        """Their variables, if all the operands are unknowns whose codes need no translating."""
+        decoder = self.decoder
+        views: list[View] = []
+        for operand in operands:
+            if (
+                not isinstance(operand, Unknown)
+                or decoder.tables
+                or decoder.offsets[operand.number]
+            ):
+                return None
+            views.append(View(decoder.xs[operand.number], 0))
+        return views
 
     def _declare(self, unknown: Unknown) -> None:
         shown = not unknown.hidden

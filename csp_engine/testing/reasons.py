@@ -51,6 +51,7 @@ class _Checker:
     def descend(self) -> None:
         """Narrow at random until a failure or a solution, then question the whole trail."""
         self._start()
+        self.store.is_learning = self.dice.random() < 0.7
         if not self.network.reset():
             return
         while self.network.propagate() != FAILED and self._narrow_some():

@@ -55,6 +55,7 @@ def check_solutions(puzzle: Puzzle, expected: set[Values] | None = None) -> set[
     if expected is None:
         expected = by_brute_force(puzzle)
     solver = Solver(puzzle, Deadline())
+    solver.search.small_tree = 0
     for branch, seed, patience, earned in SEARCHES:
         solver.search.patience, solver.search.patience_per_solution = patience, earned
         found = Counter(by_search(puzzle, solver, branch, seed))

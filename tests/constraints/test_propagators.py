@@ -12,6 +12,7 @@ from tests.harness import check_every_way, ground
 SMALL = ["-2..2", "[-3, -1, 0, 2]", "[0, 1, 3]", "1..4", "[-1, 1, 2]"]
 WIDE = "var a in -35..35\nvar b in [-1, 0, 2]\nvar c, d in [-2, 3]"
 WIDE_INDEX = "var a in -3..60\nvar b in [-58, 1, 4]"
+LATIN = "var a, b, c in 1..6\nvar d in [1, 2, 4, 6]\nrule distinct(a, b, c, d)"
 
 # The propagator that a condition must reach, and the declarations if not SMALL.
 CASES = [
@@ -32,6 +33,7 @@ CASES = [
     ("Distinct", "distinct(a, b, c, d)", None),
     ("Distinct", "distinct(a, b + 1, a - 1, 2)", None),
     ("Distinct", "distinct(a, b, c, d)", "var a, b in 1..4\nvar c in [1, 3]\nvar d in 1..3"),
+    ("Distinct", "distinct(a, b, c, d, e, d + 2)", "var a, b, c in 1..4\nvar d, e in 2..6"),
     ("Distinct", "distinct(a, b, c)", "var a, b in [5, 100, 900]\nvar c in [5, 7, 900]"),
     ("SpreadDistinct", "distinct(a, b, c, a + 1)", WIDE),
     ("SpreadDistinct", "distinct(a, b + 70, c, d + 68)", None),
@@ -47,6 +49,11 @@ CASES = [
     ("Square", "a * a / 2 < 50 * b + d", WIDE),
     ("Division", "a // b = c % d", None),
     ("Division", "a % (c + b) = a // (4 * d) - 1", WIDE),
+    ("Order", "(a < b) + (b <= c - 1) + (a >= d + 2) + (b > a) + (b <= a) = 2", None),
+    ("Order", "(a < b) + (c > a - 4) = 1", WIDE),
+    ("Order", "(a < b) + (b < a) + (c <= a) + (b >= d) = 2", LATIN),
+    ("DistinctSum", "a + b + c + d = 13", LATIN),
+    ("DistinctSum", "a + b + d = 9 and a + c = 7", LATIN),
     ("Page", "a in [-35, -1, 0, 1, 33] or a + 1 = 17 * b", WIDE),
 ]
 

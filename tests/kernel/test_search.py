@@ -61,6 +61,12 @@ def test_pigeons_do_not_fit_after_many_restarts():
     assert result.stats.failures > 200
 
 
+def test_too_many_members_for_some_of_the_values_are_seen_at_once():
+    text = "var few[1..15] in 1..14\nvar rest[1..10] in 1..40\nrule distinct(few, rest)"
+    result = csp.loads(text).solve()
+    assert (result.status, result.stats.failures < 100) == ("unsatisfiable", True)
+
+
 def test_a_wide_objective_does_not_creep():
     text = "var x, y in 0..1000000000\nrule x + 3 * y <= 999999999\nmaximize min(x, y)"
     result = csp.loads(text).solve()
@@ -81,11 +87,11 @@ def test_among_many_unknowns_the_narrowest_is_still_chosen():
         "var q[1..12] in 1..12\n"
         "for slope in -1..1 { rule distinct(q[r] + slope * r for r in 1..12) }"
     )
-    plain = csp.loads(queens).solve(branch="domain")
+    plain = csp.loads(f"var padding[1..200] in 1..13\n{queens}").solve(branch="domain")
     padded = csp.loads(f"var padding[1..1500] in 1..13\n{queens}").solve(branch="domain")
     assert padded.solutions[0]["q"] == plain.solutions[0]["q"]
     assert (padded.stats.nodes, padded.stats.failures) == (
-        plain.stats.nodes + 1500,
+        plain.stats.nodes + 1300,
         plain.stats.failures,
     )
     assert plain.stats.failures > 0
