@@ -20,7 +20,7 @@ GROUPS = {
     ],
     "kernel": ["kernel/*.py", "constraints/*.py"],
     "model": ["model/**/*.py"],
-    "reading": ["language/reading/*.py"],
+    "reading": ["language/syntax.py", "language/reading/*.py"],
     "statespace": ["statespace/*.py"],
     "lowering": ["lowering/*.py", "api/search.py"],
 }

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from csp_engine.kernel.bits import EVERY
 from csp_engine.kernel.propagator import Propagator
@@ -17,7 +17,6 @@ from csp_engine.model.expressions import Call, Relation
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Lit:
     """True when a small variable takes one of the values in the mask."""
 
@@ -36,7 +35,6 @@ FALSE: Final = Lit(CONSTANT, EVERY - 1)
 
 
 @final
-@mypyc_attr(acyclic=True)
 class View:
     """A variable plus a constant. A constant is a view of the variable `CONSTANT`."""
 

@@ -72,7 +72,7 @@ class Binary(Propagator):
         while rest:
             count += size(self.partners[lowest(rest)] & right)
             rest &= rest - 1
-        return 0 if count == size(store.state[self.x]) * size(right) else count
+        return i64(0) if count == size(store.state[self.x]) * size(right) else count
 
     def first_way(self, store: Store) -> tuple[i64, i64]:
         left = store.state[self.x]

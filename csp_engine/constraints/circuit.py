@@ -11,14 +11,16 @@ from csp_engine.constraints.arguments import numbers, one_list
 from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit, cells_of, masks_of
 from csp_engine.constraints.distinct import DistinctType
 from csp_engine.constraints.graph import Graph
+from csp_engine.constraints.resting import Rest
 from csp_engine.kernel.bits import zeros
-from csp_engine.kernel.propagator import STEADY, Propagator
+from csp_engine.kernel.propagator import SLOW, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import among
 from csp_engine.model.expressions import Call
 
 _NONE: Final = -1
+_LONGEST_REST: Final = 16
 # Notes of a refutation: the nodes that node 0 can reach, or that can reach it, are too few.
 _FORWARD: Final = 0
 _BACKWARD: Final = 1
@@ -66,7 +68,7 @@ class Circuit(Propagator):
     """
 
     def __init__(self, graph: Graph, literals: list[Lit]) -> None:
-        super().__init__(STEADY)
+        super().__init__(SLOW)
         self.graph = graph
         self.cells = cells_of(literals)
         self.masks = masks_of(literals)
@@ -74,6 +76,8 @@ class Circuit(Propagator):
         self.inside = zeros(graph.size)
         self.is_open = zeros(len(literals))
         self.stack = zeros(graph.size)
+        self.chained: i64 = 0
+        self.rest = Rest(_LONGEST_REST)
         self.watch_each_once(self.cells)
         self.effort += 4 * len(literals)
 
@@ -86,14 +90,26 @@ class Circuit(Propagator):
             values = store.state[self.cells[edge]]
             self.is_open[edge] = values & self.masks[edge]
             if values & ~self.masks[edge] == 0:
+                if has_predecessor[graph.ends[2 * edge + 1]]:
+                    return True  # the successors' own `distinct` will fail
                 successor[graph.ends[2 * edge]] = graph.ends[2 * edge + 1]
                 has_predecessor[graph.ends[2 * edge + 1]] = 1
+        self.chained = 0
         for node in range(graph.size):
             if not has_predecessor[node] and not self._keep_chain_open(store, node):
                 return False
-        if self._flood(0, _FORWARD, _NONE) < graph.size:
-            return self.refute(store, _FORWARD)
-        return self._flood(0, _BACKWARD, _NONE) == graph.size or self.refute(store, _BACKWARD)
+        # A node on no chain is on a cycle. Without one, the floods only find failure sooner.
+        if self.chained == graph.size and not self.rest.is_over():
+            return True
+        for way in range(_BACKWARD + 1):
+            if self._flood(0, way, _NONE) < graph.size:
+                self.rest.after(True)
+                return self.refute(store, way)
+        self.rest.after(False)
+        return True
+
+    def reset(self) -> None:
+        self.rest.reset()
 
     def _keep_chain_open(self, store: Store, start: i64) -> bool:
         graph = self.graph
@@ -102,7 +118,8 @@ class Circuit(Propagator):
         while self.successor[end] != _NONE and length < graph.size:
             end = self.successor[end]
             length += 1
-        if length < graph.size:
+        self.chained += length
+        if 1 < length < graph.size:
             for arc in range(graph.starts[end], graph.starts[end + 1]):
                 edge = graph.edges[arc]
                 if graph.ends[2 * edge + 1] == start and graph.ends[2 * edge] == end:
@@ -121,7 +138,9 @@ class Circuit(Propagator):
         while done < count:
             node = stack[done]
             done += 1
-            for arc in range(graph.starts[node], graph.starts[node + 1] if node != stop else 0):
+            if node == stop:
+                continue
+            for arc in range(graph.starts[node], graph.starts[node + 1]):
                 edge, other = graph.edges[arc], graph.targets[arc]
                 if self.is_open[edge] and not inside[other] and graph.ends[2 * edge + way] == node:
                     inside[other] = 1

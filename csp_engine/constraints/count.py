@@ -27,8 +27,8 @@ class Count(Propagator):
         self.refutes = True
         self.idempotent = True
         for literal in literals:
-            falsifying = literal.mask if low > 0 else 0
-            verifying = EVERY & ~literal.mask if high < len(literals) else 0
+            falsifying = literal.mask if low > 0 else i64(0)
+            verifying = EVERY & ~literal.mask if high < len(literals) else i64(0)
             self.watch(literal.cell, falsifying | verifying)
 
     def _tally(self, store: Store) -> tuple[i64, i64]:
@@ -37,8 +37,8 @@ class Count(Propagator):
         false: i64 = 0
         for at in range(len(cells)):
             values, mask = state[cells[at]], masks[at]
-            true += 1 if values & ~mask == 0 else 0
-            false += 1 if values & mask == 0 else 0
+            true += i64(values & ~mask == 0)
+            false += i64(values & mask == 0)
         return true, false
 
     def propagate(self, store: Store) -> bool:
@@ -81,7 +81,7 @@ class Count(Propagator):
         true, false = self._tally(store)
         undecided = len(self.cells) - true - false
         lacks_one = true + 1 == self.max_true and self.max_true + self.max_false == len(self.cells)
-        return undecided if lacks_one else 0
+        return undecided if lacks_one else i64(0)
 
     def first_way(self, store: Store) -> tuple[i64, i64]:
         at: i64 = 0

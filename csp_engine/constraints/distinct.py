@@ -176,7 +176,7 @@ class Distinct(Propagator):
             spare = size(once | taken) - len(self.xs)
             if spare < 0:
                 return self.refute(store, 0)
-            lonely = 0 if spare else once & ~twice & ~taken
+            lonely = i64(0) if spare else once & ~twice & ~taken
             if not (once & taken) | lonely:
                 return True
             again = False
@@ -253,7 +253,7 @@ class Distinct(Propagator):
             thrice |= twice & values
             twice |= once & values
             once |= values
-        return twice & ~thrice if size(once) == len(self.xs) else 0
+        return twice & ~thrice if size(once) == len(self.xs) else i64(0)
 
     def ways(self, store: Store) -> i64:
         return 2 if self._two_placed(store) else 0

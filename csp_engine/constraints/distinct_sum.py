@@ -87,7 +87,7 @@ class DistinctSum(Propagator):
                 return False
             lonely = once & ~twice & ~taken
             again = (once & taken) | lonely != 0
-            for at in range(len(trial) if again else 0):
+            for at in range(len(trial) if again else i64(0)):
                 left = trial[at]
                 if not single(left):
                     own = left & lonely

@@ -48,7 +48,7 @@ class Equal(Propagator):
         why.lost(self.x, ~left & shifted(why.store.root[self.y], self.shift))
 
     def ways(self, store: Store) -> i64:
-        return 0 if store.is_fixed(self.x) else size(self._common(store))
+        return i64(0) if store.is_fixed(self.x) else size(self._common(store))
 
     def first_way(self, store: Store) -> tuple[i64, i64]:
         common = self._common(store)

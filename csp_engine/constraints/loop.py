@@ -157,7 +157,7 @@ class OneCycle(Propagator):
             if self.path[edge] != self.walks and self._is_on(store, edge):
                 self.outside = edge
                 return True
-            edge = edge + 1 if edge + 1 < len(self.cells) else 0
+            edge = edge + 1 if edge + 1 < len(self.cells) else i64(0)
         return False
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:

@@ -39,7 +39,7 @@ class Page(Propagator):
         left = store.state[page] & ~ELSEWHERE
         is_here = left == store.state[page]
         if is_here or 0 <= low < PAGE_SIZE:
-            place = lowest(left) if left else PAGE_SIZE
+            place = lowest(left) if left else i64(PAGE_SIZE)
             if not store.raise_lo(x, first + place, _RAISED):
                 return False
         if is_here or 0 <= high < PAGE_SIZE:

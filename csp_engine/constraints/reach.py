@@ -75,7 +75,7 @@ class Reach(Propagator):
             values = state[cells[node]]
             order[node] = 0 if values & self.masks[node] else _DEAD
             is_true = values & self.others[node] == 0
-            self.witness[node] = node if is_true else _NONE
+            self.witness[node] = node if is_true else i64(_NONE)
             if is_true and root == _NONE:
                 root = node
         if root == _NONE:

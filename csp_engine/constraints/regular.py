@@ -16,7 +16,6 @@ from csp_engine.kernel.store import Store
 from csp_engine.model.expressions import BOOLEAN, Expr
 
 _UNNAMED: Final = object()  # stands for all the values that the automaton does not name
-_TOP: Final = WIDTH - 1
 _NO_OPTION: Final = -1
 
 
@@ -89,7 +88,7 @@ class Regular(Propagator):
         states = self.reached[at + word]
         result = (states & self.onward[word]) << 1 & EVERY | states & self.staying[word]
         if word:
-            result |= (self.reached[at + word - 1] & self.onward[word - 1]) >> _TOP
+            result |= (self.reached[at + word - 1] & self.onward[word - 1]) >> WIDTH - 1
         for jump in range(len(self.jumpers)):
             state = self.jumpers[jump]
             if self.reached[at + state // WIDTH] & bit(state % WIDTH):
@@ -121,7 +120,9 @@ class Regular(Propagator):
         for word in range(words):
             spare[word] = live[word] & self._allowed(place, word)
         for word in range(words):
-            ahead = spare[word] >> 1 | ((spare[word + 1] & 1) << _TOP if word + 1 < words else 0)
+            ahead = spare[word] >> 1 | (
+                (spare[word + 1] & 1) << WIDTH - 1 if word + 1 < words else i64(0)
+            )
             live[word] = ahead & self.onward[word] | spare[word] & self.staying[word]
         for jump in range(len(self.jumpers)):
             for word in range(words):

@@ -87,9 +87,9 @@ class Analysis:
                 continue
             if self.open == 1:
                 break
-            rest = need & ~old if need > 0 else 0
+            rest = need & ~old if need > 0 else i64(0)
             self.need[cell] = rest
-            self.depth[cell] = self._level_of(cell, rest) if rest else 0
+            self.depth[cell] = self._level_of(cell, rest) if rest else i64(0)
             if self.depth[cell] < self.level:
                 self.open -= 1
             self._trade(entry, need & old if need > 0 else need)

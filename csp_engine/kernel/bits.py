@@ -42,22 +42,26 @@ def single(mask: i64) -> bool:
 
 def bit(place: i64) -> i64:
     """The mask of one place; empty if the place is out of range."""
+    if place < 0 or place >= WIDTH:
+        return 0
     one: i64 = 1
-    return one << place if 0 <= place < WIDTH else 0
+    return one << place
 
 
 def below(place: i64) -> i64:
     """The mask of all the places before this one."""
     if place <= 0:
         return 0
-    return bit(place) - 1 if place < WIDTH else EVERY
+    if place >= WIDTH:
+        return EVERY
+    return bit(place) - 1
 
 
 def shifted(mask: i64, places: i64) -> i64:
     """The mask moved up, or down if `places` is negative. What leaves the width is lost."""
-    if places >= 0:
-        return (mask & below(WIDTH - places)) << places if places < WIDTH else 0
-    return mask >> -places if places > -WIDTH else 0
+    if abs(places) >= WIDTH:
+        return 0
+    return (mask & below(WIDTH - places)) << places if places >= 0 else mask >> -places
 
 
 def zeros(length: i64) -> vec[i64]:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
 from csp_engine.kernel.network import Network
-from csp_engine.kernel.store import BOUND_SHIFT, CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
+from csp_engine.kernel.store import CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
 from csp_engine.kernel.tournament import Tournament
 from csp_engine.kernel.variables import ELSEWHERE, Variables
 
@@ -18,7 +18,7 @@ BY_CLUE: Final = 2
 
 _MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
 _MAX_SCANNED: Final = 1000
-_NO_WISH: Final = -BOUND_SHIFT
+_NO_WISH: Final = -1 << 62
 _MODULUS: Final = 2147483647
 
 
@@ -39,7 +39,7 @@ class Brancher:
 
     def reset(self, seed: i64) -> None:
         """With a seed other than 0, values are tried in a random order."""
-        self.random = seed % (_MODULUS - 1) + 1 if seed else 0
+        self.random = seed % (_MODULUS - 1) + 1 if seed else i64(0)
         self.settled = 0
         self.tournament = None
         for x in range(len(self.wish)):
@@ -108,7 +108,7 @@ class Brancher:
         self.network.fuel -= self.network.clauses.first_learned
         for index in range(len(propagators)):
             propagator = propagators[index]
-            ways = propagator.ways(store) if propagator.is_active(store) else 0
+            ways = propagator.ways(store) if propagator.is_active(store) else i64(0)
             self.network.fuel -= propagator.effort
             if ways and (ways < fewest or not fewest):
                 fewest = ways

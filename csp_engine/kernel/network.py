@@ -163,7 +163,7 @@ class Network:
         if at == end:
             return
         events = self._events(cell, old)
-        author = cause >> 1 if cause >= 0 and not self.self_waking[cause >> 1] else _NONE
+        author = cause >> 1 if cause >= 0 and not self.self_waking[cause >> 1] else i64(_NONE)
         words = subscribers.words
         while at < end:
             if words[at] & events:

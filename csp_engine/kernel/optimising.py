@@ -95,7 +95,7 @@ class Minimiser:
         self.failures_before = search.failures
         if search.demand(self.objective, self._best_value() - 1):
             reach = (self._best_value() - search.store.lo(self.objective)) >> 1
-            self.leap = min(2 * self.leap + 1, reach) if easy else 0
+            self.leap = min(2 * self.leap + 1, reach) if easy else i64(0)
             self.phase = _LEAPING
 
     def _leap(self) -> bool:

@@ -5,14 +5,14 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import EVERY, WIDTH, enlarged
+from csp_engine.kernel.bits import EVERY, enlarged
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import CONSTANT, Store
 
 # What wakes a propagator: the loss of any value in a mask, or one of these events.
-FIXED: Final = 1 << WIDTH
-LOW_RAISED: Final = 2 << WIDTH
-HIGH_LOWERED: Final = 4 << WIDTH
+FIXED: Final = 1 << 60
+LOW_RAISED: Final = 1 << 61
+HIGH_LOWERED: Final = -1 << 62  # negative, as mypyc would box 2**62
 BOUNDS: Final = LOW_RAISED | HIGH_LOWERED
 ANY_CHANGE: Final = EVERY
 

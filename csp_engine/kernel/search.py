@@ -176,7 +176,7 @@ class Search:
         for level in range(1, store.level + 1):
             if self.frames[level * _FRAME + _IS_OPEN]:
                 old = store.trail[store.starts[level] + OLD]
-                expected *= size(old) if old > 0 else 2
+                expected *= size(old) if old > 0 else i64(2)
                 if expected > self.small_tree:
                     return False
         return self.barren < self.small_tree
@@ -270,6 +270,25 @@ class Search:
         self.store.cause = ASSUMED
         self.phase = _SEARCHING if self.store.lower_hi(x, high, 0) else _FINISHED
         return self.phase == _SEARCHING
+
+    def suppose(self, literals: vec[i64], length: i64) -> None:
+        """Search anew where these literals hold, keeping what was learned.
+
+        The root must be at its fixpoint. The literals share one level, which is the floor.
+        """
+        store = self.store
+        self._undo_to(0)
+        store.is_learning = False
+        self.solutions = 0
+        self.barren = 0
+        self.floor = 1
+        self.decide(CONSTANT, 1, False)
+        self.phase = _FINISHED
+        for at in range(0, length, 2):
+            if not store.impose(literals[at], literals[at + 1], 0):
+                return
+        if self.learner is None or self.learner.reassert_units():
+            self.phase = _SEARCHING
 
     def finish(self) -> None:
         """The root has failed."""

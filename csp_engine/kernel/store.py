@@ -9,8 +9,8 @@ from csp_engine.kernel.bits import EVERY, below, enlarged, highest, lowest, sing
 
 # No value, and no sum that a propagator forms, may be larger: i64 wraps silently when compiled.
 MAX_MAGNITUDE: Final = 1 << 61
-# A bound is stored less this, so that its sign tells it from a mask.
-BOUND_SHIFT: Final = 1 << 62
+# A bound is stored less this, so that its sign tells it from a mask. mypyc would box 2**62.
+BOUND_SHIFT: Final = (1 << 62) - 1
 # Cell 0 always holds the one value 0. To empty it is to fail.
 CONSTANT: Final = 0
 

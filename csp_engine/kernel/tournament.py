@@ -64,7 +64,7 @@ class Tournament:
             self._replay(self.changed[self.changes])
         while self.keys[1] != _FIXED and self.keys[1] != self._key(self.keys[1] % _PLACES):
             self._replay(self.keys[1] % _PLACES)
-        return CONSTANT if self.keys[1] == _FIXED else self.xs[self.keys[1] % _PLACES]
+        return i64(CONSTANT) if self.keys[1] == _FIXED else self.xs[self.keys[1] % _PLACES]
 
     def _key(self, at: i64) -> i64:
         count = min(self.variables.size_of(self.store, self.xs[at]), _MAX_SIZE)

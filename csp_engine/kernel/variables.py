@@ -5,12 +5,12 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import WIDTH, size, zeros
+from csp_engine.kernel.bits import size, zeros
 from csp_engine.kernel.store import Store
 
 # A page is a small variable that lets a wide one lose values: it has a bit for each of a run of
 # the wide one's values, from its base, and one more for "somewhere else".
-PAGE_SIZE: Final = WIDTH - 1
+PAGE_SIZE: Final = 59
 ELSEWHERE: Final = 1 << PAGE_SIZE
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
+from csp_engine.constraints.base import Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.conditions import Conditions
 from csp_engine.lowering.gates import Gates
@@ -19,7 +20,11 @@ from csp_engine.model.puzzle import Constraint, Puzzle
 
 @final
 class Lowered:
-    def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
+    """Each of the `optional` constraints holds only where its switch, a new Boolean, is true."""
+
+    def __init__(
+        self, puzzle: Puzzle, deadline: Deadline, optional: list[Constraint] | None = None
+    ) -> None:
         gates = Gates(deadline)
         certain = [constraint.condition for constraint in puzzle.constraints]
         unknowns = Unknowns(puzzle, Sums(gates), certain)
@@ -28,12 +33,16 @@ class Lowered:
         later: list[Constraint] = []
         for constraint in puzzle.constraints:
             if _is_unary(constraint.condition):
-                _enforce(conditions, constraint)
+                _enforce(conditions, constraint, [])
             else:
                 later.append(constraint)
         conditions.numbers.refresh()
         for constraint in later:
-            _enforce(conditions, constraint)
+            _enforce(conditions, constraint, [])
+        self.switches: list[int] = []
+        for constraint in optional or []:
+            self.switches.append(gates.store.new_small(0, 3))
+            _enforce(conditions, constraint, [Lit(self.switches[-1], 1)])
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
@@ -44,9 +53,9 @@ class Lowered:
         self.variables.seal(self.network.initial)
 
 
-def _enforce(conditions: Conditions, constraint: Constraint) -> None:
+def _enforce(conditions: Conditions, constraint: Constraint, unless: list[Lit]) -> None:
     try:
-        conditions.enforce(constraint.condition, True, [])
+        conditions.enforce(constraint.condition, True, unless)
     except PuzzleError as error:
         error.span = error.span or constraint.span
         raise

@@ -5,8 +5,6 @@ from __future__ import annotations
 from math import lcm
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
-
 from csp_engine.constraints.base import FALSE, TRUE, Lit
 from csp_engine.lowering.integers import Integers
 from csp_engine.lowering.terms import (
@@ -27,7 +25,6 @@ MAX_EXPONENT: Final = 1000
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Ratio:
     """top / bottom, where `defined` holds. Elsewhere it has some value, and bottom is positive."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from csp_engine.constraints.base import TRUE, Lit
 from csp_engine.constraints.predicate import places_of
@@ -15,7 +15,6 @@ MANY: Final = -1
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Part:
     """A weight times: 1 or 0 if there is a mask, else a table's entry if there is one, else x."""
 
@@ -40,7 +39,6 @@ class Part:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Term:
     """A constant plus parts, known to lie between `low` and `high`."""
 

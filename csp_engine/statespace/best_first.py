@@ -34,7 +34,7 @@ class BestFirst:
         space, nodes, frontier = self.space, self.nodes, self.frontier
         best: i64 = 2 * MAX_COST
         nodes.reach(space.start, 0, NONE, 0)
-        self._open(0, space.estimate(space.start, 0) if self.estimated else 0)
+        self._open(0, space.estimate(space.start, 0) if self.estimated else i64(0))
         while True:
             node = frontier.pop()
             total = frontier.rank >> _ESTIMATE_BITS
@@ -61,7 +61,9 @@ class BestFirst:
 
     def _expand(self, parent: i64, estimate: i64) -> None:
         space, nodes = self.space, self.nodes
-        space.expand(nodes.keys, parent * space.words, estimate if self.estimated else NO_ESTIMATE)
+        space.expand(
+            nodes.keys, parent * space.words, estimate if self.estimated else i64(NO_ESTIMATE)
+        )
         for at in range(space.count):
             cost = nodes.costs[parent] + space.costs[at]
             if cost > MAX_COST:

@@ -11,7 +11,7 @@ from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.nodes import grown
 from csp_engine.statespace.space import MAX_COST, Space, hash_key, same_key, too_costly
 
-_UNBOUNDED: Final = 4 * MAX_COST
+_UNBOUNDED: Final = 1 << 61
 _FILTER: Final = 1 << 14
 
 # A frame is these words and then a key. It waits on the stack, and stays there while it is open.
@@ -85,7 +85,7 @@ class Deepening:
             raise too_costly()
         words = self.space.words
         bucket = hash_key(keys, at, words) & (_FILTER - 1)
-        ancestor = parent if self.on_path[bucket] else _NO_PARENT
+        ancestor = parent if self.on_path[bucket] else i64(_NO_PARENT)
         while ancestor != _NO_PARENT:
             if same_key(self.stack, ancestor + _KEY, keys, at, words):
                 return

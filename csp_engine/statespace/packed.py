@@ -156,7 +156,7 @@ class PackedSpace(Space):
         """The estimate after the move, or `UNDEFINED` if `always` fails there."""
         # An estimate of 0 may have been raised to that, so it cannot be updated.
         is_updated = estimate > 0 and self.summed is not None
-        before = self._touched_terms(move) if is_updated else 0
+        before = self._touched_terms(move) if is_updated else i64(0)
         self._swap(move)
         if self.always is not None and not self.always.value(self.codes):
             estimate = UNDEFINED

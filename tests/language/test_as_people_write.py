@@ -116,3 +116,8 @@ def test_a_vast_filtered_loop_is_refused_before_it_starts():
 
 def test_lines_go_on_across_the_batches_of_a_long_text():
     assert answers("var x in 0..1\nrule x = 1" + "\n  and true" * 12_000 + "\nask x") == [[1]]
+
+
+@pytest.mark.parametrize("written", ["f'a{1}'", 'f"""a{1}"""', 'f"a{1}"'])
+def test_an_f_string_takes_any_quotes(written):
+    assert csp.loads(f"var x in 1..1\nask {written}").solve().solutions[0].answers == ["a1"]
