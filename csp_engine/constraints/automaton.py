@@ -46,7 +46,14 @@ class Automaton:
         return sorted(named, key=repr)
 
     def states_for(self, value: object) -> int:
-        return sum([1 << state for state, each in enumerate(self.entered_on) if each.has(value)])
+        states = 0
+        asked, answer = None, False
+        for state, each in enumerate(self.entered_on):
+            if each is not asked:
+                asked, answer = each, each.has(value)
+            if answer:
+                states |= 1 << state
+        return states
 
     def accepts(self, values: list[object]) -> bool:
         states = [0]

@@ -13,7 +13,7 @@ from csp_engine.constraints.matching import Matching
 from csp_engine.constraints.resting import Rest
 from csp_engine.constraints.spread_distinct import post_spread_distinct
 from csp_engine.kernel.bits import WIDTH, lowest, single, size, zeros
-from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, Propagator
+from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
@@ -105,7 +105,10 @@ class Distinct(Propagator):
         for at in range(len(views)):
             union |= store.state[self.xs[at]] << self.shifts[at]
         # With many values to spare, only a fixing is likely to matter.
-        events: i64 = ANY_CHANGE if size(union) - len(views) <= _MAX_SPARE else FIXED
+        events: i64 = FIXED
+        if size(union) - len(views) <= _MAX_SPARE:
+            events = ANY_CHANGE
+            self.priority = STEADY
         for x in self.xs:
             self.watch(x, events)
 

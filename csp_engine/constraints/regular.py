@@ -12,7 +12,7 @@ from csp_engine.constraints.base import FALSE, Builder, Lit, cells_of, masks_of
 from csp_engine.kernel.bits import EVERY, WIDTH, bit, zeros
 from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
-from csp_engine.kernel.store import Store
+from csp_engine.kernel.store import CONSTANT, Store
 from csp_engine.model.expressions import BOOLEAN, Expr
 
 _UNNAMED: Final = object()  # stands for all the values that the automaton does not name
@@ -21,12 +21,15 @@ _NO_OPTION: Final = -1
 
 def post_regular(builder: Builder, xs: list[object], automaton: Automaton, guard: Lit) -> None:
     values = automaton.values()
+    is_binary = values == [0, 1]
     options: list[list[Lit]] = []
     for x in xs:
-        literals = [builder.equals(x, value) for value in values]
-        is_boolean = isinstance(x, Expr) and x.kind == BOOLEAN and values == [0, 1]
-        literals.append(FALSE if is_boolean else builder.any_of(literals).negated())
-        options.append(literals)
+        if is_binary and isinstance(x, Expr) and x.kind == BOOLEAN:
+            truth = builder.literal(x)
+            options.append([truth.negated(), truth])
+        else:
+            literals = [builder.equals(x, value) for value in values]
+            options.append([*literals, builder.any_of(literals).negated()])
     states = [automaton.states_for(value) for value in [*values, _UNNAMED]]
     builder.add(Regular(automaton, options, states), guard)
 
@@ -78,8 +81,14 @@ class Regular(Propagator):
         self.is_allowed = zeros(len(literals))
         self.refutes = True
         self.idempotent = True
-        for at in range(self.length):
-            self.watch_each_once(self.cells[starts[at] : starts[at + 1]])
+        previous = FALSE
+        for place in options:
+            for literal in place:
+                if literal.cell != CONSTANT and (
+                    literal is place[0] or literal.cell != previous.cell
+                ):
+                    self.watch(literal.cell, EVERY)
+                previous = literal
         self.effort += len(options) * words * (4 + len(jumps))
 
     def _step(self, place: i64, word: i64) -> i64:

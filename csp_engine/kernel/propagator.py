@@ -34,7 +34,7 @@ class Propagator:
         self.priority = priority
         self.guard_cell: i64 = CONSTANT
         self.guard_mask: i64 = 1
-        self.watched = vec[i64](capacity=12)  # triples: variable, events, tag
+        self.watched = vec[i64](capacity=30)  # triples: variable, events, tag
         # Runs while its guard is open too, to `refute` it, and prunes only if `is_active`.
         self.refutes = False
         # One run reaches its own fixpoint. Ignored where a variable is watched twice.

@@ -34,7 +34,7 @@ MAX_TRAIL_WORDS: Final = 40_000_000
 # Failures in a row, without a solution, before learning starts.
 PATIENCE: Final = 10
 # It waits longer while depth-first search looks like ending within so many failures.
-_SMALL_TREE: Final = 1024
+_SMALL_TREE: Final = 600
 # Each solution buys so many more: where solutions are common, learning only costs.
 _PATIENCE_PER_SOLUTION: Final = 200
 _MAX_PATIENCE: Final = 200_000

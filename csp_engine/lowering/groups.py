@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from csp_engine.constraints.distinct import Distinct
 from csp_engine.constraints.distinct_sum import Combinations, DistinctSum
 from csp_engine.kernel.network import Network
+from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.terms import Term
 
@@ -24,8 +25,23 @@ class Groups:
         self.groups_of: dict[int, list[set[int]]] = {}
 
     def all_differ(self, xs: list[int]) -> bool:
+        propagators = self.network.propagators
+        if len(propagators) and self._keeps_apart(propagators[len(propagators) - 1], xs):
+            return True  # the usual `distinct(xs) and sum(xs) = n` needs no index
         self._catch_up()
         return any(group.issuperset(xs) for group in self.groups_of.get(xs[0], []))
+
+    def _keeps_apart(self, found: Propagator, xs: list[int]) -> bool:
+        if not isinstance(found, Distinct) or found.guard_cell != CONSTANT:
+            return False
+        if len(found.xs) != len(xs):
+            return False
+        base = self.network.store.base
+        offset = found.shifts[0] - base[found.xs[0]]
+        at: i64 = 0
+        while at < len(xs) and found.xs[at] == xs[at] and found.shifts[at] - base[xs[at]] == offset:
+            at += 1
+        return at == len(xs)
 
     def _catch_up(self) -> None:
         base, propagators = self.network.store.base, self.network.propagators

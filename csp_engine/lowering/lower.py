@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from csp_engine.constraints.base import Lit
+from csp_engine.constraints.base import Builder, Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.conditions import Conditions
 from csp_engine.lowering.gates import Gates
@@ -46,6 +46,8 @@ class Lowered:
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
+        # Without this cycle the scaffolding is freed at once, and the collector never walks it.
+        conditions.numbers.builder = Builder(gates.store)
         self.network = gates.network
         self.variables = gates.variables
         self.decoder = unknowns.decoder

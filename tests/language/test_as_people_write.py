@@ -121,3 +121,11 @@ def test_lines_go_on_across_the_batches_of_a_long_text():
 @pytest.mark.parametrize("written", ["f'a{1}'", 'f"""a{1}"""', 'f"a{1}"'])
 def test_an_f_string_takes_any_quotes(written):
     assert csp.loads(f"var x in 1..1\nask {written}").solve().solutions[0].answers == ["a1"]
+
+
+def test_a_recursive_define_remembers_its_results_but_tells_true_from_one():
+    text = """var x in 1..1
+define fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)
+define echo(v, n) = if n = 0 then f"{v}" else echo(v, n - 1)
+ask [fib(80), echo(1, 3), echo(true, 3)]"""
+    assert csp.loads(text).solve().solutions[0].answers == [[23416728348467685, "1", "true"]]

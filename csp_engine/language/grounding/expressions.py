@@ -39,6 +39,7 @@ from csp_engine.model.logic_grid import as_item
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, Sentence, has_unknown, key_of
 
+_MAX_REMEMBERED: Final = 200_000
 _STEPS_PER_CALL: Final = 10
 # Only recursion goes this deep. It costs more, so that one that branches is soon refused.
 _DEEP_CALLS: Final = 10
@@ -59,6 +60,7 @@ class ExpressionReader(Reader):
         self.any_word_is_a_symbol = False
         self.open_expressions = 0
         self.open_calls = 0
+        self.results: dict[object, object] | None = None  # of calls, while no name can change
 
     def value(self, node: Node, scope: Scope) -> object:
         tag = node.tag
@@ -273,7 +275,7 @@ class ExpressionReader(Reader):
         name = node.function.name
         definition = scope.namespace.functions.get(name)
         if definition is not None:
-            return self._expand(definition, node, self.values(node.arguments, scope))
+            return self._recall(definition, node, self.values(node.arguments, scope))
         function = self.built_ins.get(name)
         if function is None:
             relation = self.relations.get(name)
@@ -345,6 +347,22 @@ class ExpressionReader(Reader):
                 ]
         return elements
 
+    def _recall(self, definition: Definition, call: Call, arguments: list[object]) -> object:
+        """A recursive `define` is worked out only once for the same simple constants."""
+        was_open, results = definition.is_open, self.results
+        definition.is_recursive = definition.is_recursive or was_open
+        key = _call_key(definition, arguments) if results is not None else None
+        if key is not None and results is not None:
+            known = results.get(key, UNBOUND)
+            if known is not UNBOUND:
+                return known
+        definition.is_open = True
+        result = self._expand(definition, call, arguments)
+        definition.is_open = was_open
+        if key is not None and results is not None and len(results) < _MAX_REMEMBERED:
+            results[key] = result
+        return result
+
     def _expand(self, definition: Definition, call: Call, arguments: list[object]) -> object:
         statement = definition.statement
         name = statement.name.name
@@ -371,6 +389,19 @@ class ExpressionReader(Reader):
             raise
         self.open_calls -= 1
         return result
+
+
+def _call_key(definition: Definition, arguments: list[object]) -> object:
+    """None unless all are integers, symbols or positions: `true` must not pass for 1."""
+    if not definition.is_recursive:
+        return None
+    for argument in arguments:
+        if isinstance(argument, tuple):
+            if len(argument) != 2 or type(argument[0]) is not int or type(argument[1]) is not int:
+                return None
+        elif type(argument) is not int and not isinstance(argument, str):
+            return None
+    return (definition, tuple(arguments))
 
 
 def _is_data(value: object) -> bool:

@@ -81,3 +81,5 @@ class Definition:
     def __init__(self, statement: Define, scope: Scope) -> None:
         self.statement = statement
         self.scope = scope
+        self.is_open = False
+        self.is_recursive = False  # known once it has called itself

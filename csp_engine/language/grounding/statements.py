@@ -56,10 +56,13 @@ class Grounder:
         self.file, self.params = file, params
         self.run(file.statements, scope, True, True)
         self.file, self.params = outer_file, outer_params
+        self.reader.results = None
 
     def run(self, block: list[Statement], scope: Scope, guard: object, is_top: bool) -> None:
         """Runs a block whose constraints need hold only where the guard does."""
         for statement in block:
+            if is_top:
+                self.reader.results = {}
             try:
                 if type(statement) is Let:
                     scope = self._let(statement, scope, is_top)
