@@ -22,6 +22,7 @@ GROUPS = {
     "model": ["model/**/*.py"],
     "reading": ["language/syntax.py", "language/reading/*.py"],
     "statespace": ["statespace/*.py"],
+    "reasoning": ["reasoning/**/*.py"],
     "lowering": ["lowering/*.py", "api/search.py"],
 }
 INTERPRETED = [
@@ -109,6 +110,7 @@ def extensions(scratch):
     groups = [
         (sorted(matching(patterns) - matching(INTERPRETED)), f"csp_engine.native_{name}")
         for name, patterns in GROUPS.items()
+        if matching(patterns) - matching(INTERPRETED)
     ]
     modules = mypycify(
         options + [path for paths, _ in groups for path in paths],

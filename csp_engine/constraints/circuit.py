@@ -20,7 +20,7 @@ from csp_engine.model.comparisons import among
 from csp_engine.model.expressions import Call
 
 _NONE: Final = -1
-_LONGEST_REST: Final = 16
+_LONGEST_REST: Final = 32
 # Notes of a refutation: the nodes that node 0 can reach, or that can reach it, are too few.
 _FORWARD: Final = 0
 _BACKWARD: Final = 1
@@ -86,10 +86,9 @@ class Circuit(Propagator):
         for node in range(graph.size):
             successor[node] = _NONE
             has_predecessor[node] = 0
-        for edge in range(len(self.cells)):
-            values = store.state[self.cells[edge]]
-            self.is_open[edge] = values & self.masks[edge]
-            if values & ~self.masks[edge] == 0:
+        cells, masks, state = self.cells, self.masks, store.state
+        for edge in range(len(cells)):
+            if state[cells[edge]] & ~masks[edge] == 0:
                 if has_predecessor[graph.ends[2 * edge + 1]]:
                     return True  # the successors' own `distinct` will fail
                 successor[graph.ends[2 * edge]] = graph.ends[2 * edge + 1]
@@ -99,14 +98,19 @@ class Circuit(Propagator):
             if not has_predecessor[node] and not self._keep_chain_open(store, node):
                 return False
         # A node on no chain is on a cycle. Without one, the floods only find failure sooner.
-        if self.chained == graph.size and not self.rest.is_over():
+        if self.chained == graph.size and not self._should_flood(store):
             return True
+        for edge in range(len(cells)):
+            self.is_open[edge] = state[cells[edge]] & masks[edge]
         for way in range(_BACKWARD + 1):
             if self._flood(0, way, _NONE) < graph.size:
                 self.rest.after(True)
                 return self.refute(store, way)
         self.rest.after(False)
         return True
+
+    def _should_flood(self, store: Store) -> bool:
+        return store.level == 0 or (store.is_learning and self.rest.is_over())
 
     def reset(self) -> None:
         self.rest.reset()

@@ -1,0 +1,1 @@
+"""Checking, explaining and generating puzzles, in the terms of their authors."""
