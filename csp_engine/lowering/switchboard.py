@@ -44,6 +44,12 @@ class Switchboard:
         for at in range(len(self.switches)):
             self.supposed[2 * at] = self.switches[at]
             self.supposed[2 * at + 1] = OFF
+        self.is_broken = False
+        self.start_afresh(deadline)
+
+    def start_afresh(self, deadline: Deadline) -> None:
+        """Forget all that was learned. The switches stay as they stand."""
+        self.deadline = deadline
         self.search.start(AUTO, 0)
         self.is_broken = self.search.failures > 0 or not self.settle()
 
