@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 __all__ = [
+    "Check",
+    "Cited",
     "Domain",
     "LimitError",
     "Model",
@@ -24,6 +26,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from csp_engine.api.checking import Check, Cited
     from csp_engine.api.custom import Propagator, constraint
     from csp_engine.api.domains import Domain
     from csp_engine.api.functions import distinct, fn
@@ -38,7 +41,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = ("loading", "functions", "results", "plugins", "custom", "states")
+        homes = ("loading", "functions", "results", "plugins", "custom", "states", "checking")
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))
         globals()[name] = value

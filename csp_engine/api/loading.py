@@ -61,7 +61,9 @@ class PuzzleFile:
             files.check_param(self._template.file, name, None)
 
     def model(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Model:
-        return from_grounded(self._template.ground(params, Relations(deadline), deadline))
+        model = from_grounded(self._template.ground(params, Relations(deadline), deadline))
+        model._file_name = self._template.source.name
+        return model
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, object]:
@@ -80,7 +82,12 @@ def read_data(name: str) -> dict[str, object]:
     """The params in a JSON or YAML file, or in standard input for `-`."""
     from csp_engine.language.reading import data
 
-    return data.read_data(_standard_input() if name == "-" else files.read(Path(name)))
+    return data.read_data(read_source(name))
+
+
+def read_source(name: str) -> Source:
+    """The text of a file, or of standard input for `-`."""
+    return _standard_input() if name == "-" else files.read(Path(name))
 
 
 def read_line(name: str, number: int, line: bytes) -> dict[str, object]:

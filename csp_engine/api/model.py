@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Final
@@ -24,7 +25,9 @@ from csp_engine.model.values import hidden_unknown
 if TYPE_CHECKING:
     import networkx
 
+    from csp_engine.api.checking import Check
     from csp_engine.api.paths import PathSearch
+    from csp_engine.reasoning.checking.redundancy import Redundancy
 
 _NEVER: Final = Deadline()
 
@@ -39,10 +42,12 @@ class Model:
         self._puzzle = Puzzle()
         self._puzzle.title = title
         self._grounded: Grounded | None = None
+        self._file_name: str | None = None
         self._names: dict[str, Term] = {}
         self._has_hidden = False
         self._solvers: Solvers | None = None
         self._bound_to: Deadline | None = None  # the deadline that its users' constraints heed
+        self._redundancy: Redundancy | None = None  # as `check` last lowered it
 
     @property
     def title(self) -> str | None:
@@ -194,6 +199,20 @@ class Model:
             raise LimitError(search.limit, found)
         _pass_on_warning(search)
         return found
+
+    def check(
+        self,
+        *,
+        answer: Mapping[str, object] | Solution | str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+    ) -> Check:
+        """Whether there is exactly one solution, and which clues conflict or are redundant.
+
+        An `answer`, or its file, is shaped like a solution's `values`, with None where it is open.
+        """
+        from csp_engine.api.checking import check
+
+        return check(self, answer, _deadline(timeout))
 
     def to_networkx(
         self, *, timeout: float | None = None, memory: int | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from typing import Final
 
 from csp_engine.language.grounding.labels import SourceLabel
 from csp_engine.language.loading import Grounded
@@ -13,19 +14,25 @@ from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint, Label
 from csp_engine.model.source import Span
 
+_ASSUMED: Final = "<assumption>"
+
 
 def assumption(grounded: Grounded | None, text: str) -> Constraint:
     """The clue that a text in the language states, read as if it ended the puzzle's file."""
     if grounded is None:
         hint = "on a model built in code, use `clue`"
         raise PuzzleError("only a loaded puzzle has names for a text to use", None, hint)
-    source = clean("<assumption>", text)
+    source = clean(_ASSUMED, text)
     span = Span(source, 0, len(source.text))
     try:
         condition = kinds.boolean(grounded.evaluate(source))
     except PuzzleError as error:
         raise error.locate(span) from None
     return Constraint(condition, CLUE, Label(source.text.strip()), span)
+
+
+def is_assumption(constraint: Constraint) -> bool:
+    return constraint.span is not None and constraint.span.source.name == _ASSUMED
 
 
 def without(constraints: list[Constraint], labels: Iterable[str]) -> list[Constraint]:

@@ -22,6 +22,7 @@ from csp_engine.cli.reports import tell
 
 # Each command has a module of its name, which is imported only if it is needed.
 _FUNCTIONS: Final = {
+    "check": "check",
     "count": "count",
     "graph": "graph",
     "hanoi": "hanoi",

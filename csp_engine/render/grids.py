@@ -18,7 +18,7 @@ def draw_grid(rows: list[list[Any]], glyphs: Glyphs) -> list[str]:
     ):
         return _spaced(rows, glyphs)
     # Cells abut, so that shading joins up; at two columns each they are about square.
-    texts = [[_text(cell, glyphs) for cell in row] for row in rows]
+    texts = [[cell_text(cell, glyphs) for cell in row] for row in rows]
     size = 1 + max(width(text) for row in texts for text in row)
     return [
         "".join(
@@ -47,7 +47,7 @@ def is_position(value: object) -> bool:
 
 
 def _spaced(rows: list[list[Any]], glyphs: Glyphs) -> list[str]:
-    texts = [[_text(cell, glyphs) for cell in row] for row in rows]
+    texts = [[cell_text(cell, glyphs) for cell in row] for row in rows]
     sizes = [max(map(width, column)) for column in zip(*texts, strict=True)]
     to_right = not any(isinstance(cell, str) for row in rows for cell in row)
     if to_right:
@@ -60,7 +60,7 @@ def _spaced(rows: list[list[Any]], glyphs: Glyphs) -> list[str]:
     ]
 
 
-def _text(cell: object, glyphs: Glyphs) -> str:
+def cell_text(cell: object, glyphs: Glyphs) -> str:
     if cell is True:
         return glyphs.shade
     if cell is _HOLE:

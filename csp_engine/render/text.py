@@ -13,6 +13,13 @@ from csp_engine.render.scalars import harmless, inline, width
 from csp_engine.render.style import Style
 
 
+class Drawn:
+    """A value whose lines are ready."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+
+
 def solution_text(solution: Solution, questions: Sequence[str], style: Style) -> str:
     """The values or the moves, then the objective or the cost and the answers, as paragraphs."""
     asked = list(zip(map(harmless, questions), solution.answers, strict=True))
@@ -87,11 +94,13 @@ def _named(name: str, joiner: str, value: object, style: Style) -> list[str]:
 
 def _drawing(value: Any, style: Style) -> list[str] | None:
     """The lines of a value that reads better on several."""
+    if isinstance(value, Drawn):
+        return value.lines
     if isinstance(value, dict) and value:
         return _keyed(value, style)
     if _is_records(value):
         return _logic_grid(value, style)
-    return draw_grid(value, style.glyphs) if _is_grid(value) else None
+    return draw_grid(value, style.glyphs) if is_grid(value) else None
 
 
 def _keyed(value: dict[Any, Any], style: Style) -> list[str]:
@@ -132,7 +141,7 @@ def _is_rows_of(value: Any, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(r, kind) and r for r in value)
 
 
-def _is_grid(value: Any) -> bool:
+def is_grid(value: Any) -> bool:
     return _is_rows_of(value, list) and all(len(row) == len(value[0]) for row in value)
 
 

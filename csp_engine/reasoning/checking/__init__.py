@@ -1,0 +1,1 @@
+"""Why a puzzle has no solution, what several share, and which clues one needs."""
