@@ -58,6 +58,30 @@ def einstein_process() -> Row:
     return Row(True, process(command, "solve", "einstein"), {"An OR-Tools script": script}, 2)
 
 
+def einstein_check() -> Row:
+    require("ortools", "ortools")
+    from cp_sat import checking, solving
+
+    model, riddle = csp.load("einstein"), checking.Riddle()
+    ways: dict[str, Callable[..., object]] = {
+        "assumptions": partial(riddle.by_questions, assuming=True),
+        "fixed literals": partial(riddle.by_questions, assuming=False),
+        "one listing": riddle.by_listing,
+    }
+    peers = {
+        f"CP-SAT ({way}; {name})": Side(partial(work, settings))
+        for way, work in ways.items()
+        for name, settings in solving.SETTINGS.items()
+        if name.startswith("lean")
+    }
+
+    def findings(check: csp.Check) -> object:
+        names = {"The Blends smoker's neighbour drinks water": "Blends next to water"}
+        return len(check.solutions), [names.get(clue.label) for clue in check.redundant]
+
+    return Row((1, ["Blends next to water"]), Side(model.check, findings), peers, target=20)
+
+
 def queens_12() -> Row:
     require("ortools", "ortools")
     from cp_sat import classics, solving
@@ -139,6 +163,7 @@ ROWS: Mapping[str, tuple[str, Callable[[], Row]]] = {
     "einstein": ("Einstein, our model already built", einstein),
     "einstein_text": ("Einstein, from text", einstein_text),
     "einstein_process": ("`csp solve einstein`, whole process", einstein_process),
+    "einstein_check": ("`check` on Einstein, both models already built", einstein_check),
     "queens_12": ("12 queens, all 14,200 counted", queens_12),
     "queens_13": ("13 queens, all 73,712 counted", queens_13),
     "queens_200": ("200 queens, a first solution", queens_200),

@@ -111,3 +111,10 @@ def test_an_unknown_row_is_refused(capsys):
     with pytest.raises(SystemExit):
         run.parse(["no_such_row"])
     assert "`no_such_row` is no row" in capsys.readouterr().err
+
+
+def test_every_side_checks_the_riddle_alike():
+    pytest.importorskip("ortools")
+    row = rows.einstein_check()
+    for side in (row.ours, *row.peers.values()):
+        assert side.read(side.work()) == row.answer

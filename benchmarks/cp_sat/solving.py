@@ -62,7 +62,7 @@ def total(terms: Sequence[Any], weights: Sequence[int] | None = None) -> Any:
 
 def first(encoding: Encoding, settings: Mapping[str, object], seconds: float) -> Answer | None:
     """A solution, or None if time runs out."""
-    solver = _solver(settings, seconds, enumerating=False)
+    solver = new_solver(settings, seconds, enumerating=False)
     if solver.solve(encoding.model) == cp_model.UNKNOWN:
         return None
     return tuple(map(solver.value, encoding.shown))
@@ -70,7 +70,7 @@ def first(encoding: Encoding, settings: Mapping[str, object], seconds: float) ->
 
 def count(encoding: Encoding, settings: Mapping[str, object], seconds: float) -> int | None:
     counter = _Counter()
-    status = _solver(settings, seconds, enumerating=True).solve(encoding.model, counter)
+    status = new_solver(settings, seconds, enumerating=True).solve(encoding.model, counter)
     return counter.found if status == cp_model.OPTIMAL else None
 
 
@@ -82,7 +82,7 @@ def up_to_two(
     enumerating = enumerating and encoding.enumerable
     while (seconds := deadline - perf_counter()) > 0:
         collector = _Collector(encoding, found)
-        status = _solver(settings, seconds, enumerating).solve(encoding.model, collector)
+        status = new_solver(settings, seconds, enumerating).solve(encoding.model, collector)
         if status == cp_model.MODEL_INVALID:
             raise ValueError(encoding.model.validate())
         exhausted = enumerating and status == cp_model.OPTIMAL and not collector.stopped
@@ -108,7 +108,7 @@ def _forbid(encoding: Encoding, values: Answer) -> None:
             model.add_bool_or([])
 
 
-def _solver(settings: Mapping[str, object], seconds: float, enumerating: bool) -> Any:
+def new_solver(settings: Mapping[str, object], seconds: float, enumerating: bool) -> Any:
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     solver.parameters.max_time_in_seconds = seconds
