@@ -246,6 +246,14 @@ class Distinct(Propagator):
             for at in range(len(xs)):
                 why.within(xs[at], union >> shifts[at])
 
+    def add_pressure(self, store: Store, pressure: vec[i64]) -> None:
+        xs, shifts, root = self.xs, self.shifts, store.root
+        for at in range(len(xs)):
+            for other in range(at):
+                clashes = size(root[xs[at]] << shifts[at] & root[xs[other]] << shifts[other])
+                pressure[xs[at]] += clashes
+                pressure[xs[other]] += clashes
+
     def _two_placed(self, store: Store) -> i64:
         """The needed values that just two members can take."""
         once: i64 = 0

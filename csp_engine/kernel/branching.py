@@ -17,6 +17,7 @@ BY_DOMAIN: Final = 1
 BY_CLUE: Final = 2
 
 _MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
+_ONE_FAILURE: Final = 1 << 24
 _MAX_SCANNED: Final = 1000
 _NO_WISH: Final = -1 << 62
 _MODULUS: Final = 2147483647
@@ -32,6 +33,8 @@ class Brancher:
         self.variables = variables
         self.wish: vec[i64] = zeros(len(self.store.state))  # the value to try first
         self.blame: vec[i64] = zeros(len(self.store.state))
+        self.is_blaming = True
+        self.is_weighed = False
         self.activity = Activity(0)
         self.tournament: Tournament | None = None
         self.random: i64 = 0
@@ -41,6 +44,8 @@ class Brancher:
         """With a seed other than 0, values are tried in a random order."""
         self.random = seed % (_MODULUS - 1) + 1 if seed else i64(0)
         self.settled = 0
+        self.is_blaming = True
+        self.is_weighed = False
         self.tournament = None
         for x in range(len(self.wish)):
             self.wish[x] = _NO_WISH
@@ -67,6 +72,8 @@ class Brancher:
         while start < len(xs) and store.is_fixed(xs[start]):
             start += 1
         self.settled = earlier + start
+        if start < len(xs) and not self.is_weighed:
+            self._weigh_pressure()
         best: i64 = CONSTANT
         fewest: i64 = 0
         is_short = len(xs) <= _MAX_COMPARED
@@ -89,8 +96,22 @@ class Brancher:
     def blame_level(self) -> None:
         """After a failure: the variables that its level narrowed will win ties."""
         store = self.store
-        for at in range(store.starts[store.level], store.top, ENTRY):
-            self.blame[store.trail[at + CELL]] += 1
+        if self.is_blaming:
+            for at in range(store.starts[store.level], store.top, ENTRY):
+                self.blame[store.trail[at + CELL]] += _ONE_FAILURE
+
+    def stop_blaming(self) -> None:
+        """Failures say little where solutions abound: 10 queens takes a fifth fewer nodes."""
+        self.is_blaming = False
+        for x in range(len(self.blame)):
+            self.blame[x] %= _ONE_FAILURE
+
+    def _weigh_pressure(self) -> None:
+        """Among variables with equal blame, the most constrained wins."""
+        self.is_weighed = True
+        if len(self.variables.shown) <= _MAX_COMPARED:
+            for propagator in self.network.propagators:
+                propagator.add_pressure(self.store, self.blame)
 
     def _charge_scan(self, length: i64) -> None:
         self.network.fuel -= length

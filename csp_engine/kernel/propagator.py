@@ -78,6 +78,11 @@ class Propagator:
         """An open literal that leads to the first of those ways."""
         raise NotImplementedError
 
+    def add_pressure(self, store: Store, pressure: vec[i64]) -> None:
+        """Add, for each variable, about how many values of the others its own clash with."""
+        for at in range(0, len(self.watched), 3):
+            pressure[self.watched[at]] += len(self.watched) // 3 - 1
+
     def reset(self) -> None:
         """Forget whatever an earlier search taught it."""
 

@@ -40,6 +40,7 @@ _PATIENCE_PER_SOLUTION: Final = 200
 _MAX_PATIENCE: Final = 200_000
 # With fewer failures a solution than this, even keeping the learned clauses only costs.
 _PROLIFIC_FAILURES: Final = 10
+_MANY_SOLUTIONS: Final = 16
 
 _SEARCHING: Final = 0
 _AT_SOLUTION: Final = 1
@@ -226,6 +227,8 @@ class Search:
 
     def _leave_solution(self) -> None:
         self.phase = _SEARCHING
+        if self.solutions == _MANY_SOLUTIONS:
+            self.brancher.stop_blaming()
         if self.barren < self._allowance() - self.patience:
             self._stop_learning()
         self.barren = 0
