@@ -1,0 +1,56 @@
+"""How hard a puzzle is: from the hardest rung that it needs, and how often."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, SUPPOSING, Deduction
+from csp_engine.reasoning.explaining.ladder import Ladder
+
+DIFFICULTIES: Final = ("easy", "medium", "hard", "expert")
+
+# Needing a rung this often makes a puzzle as hard as needing the next one.
+_OFTEN: Final = 8
+_CASES_EFFORT: Final = 60.0
+_SIMPLE_EFFORT: Final = 0.01
+_HALFWAY_EFFORT: Final = (10.0, 15.0, 50.0, 400.0)  # for each difficulty
+
+
+def grade(puzzle: Puzzle, deadline: Deadline) -> tuple[str, float]:
+    """The difficulty and the score. Raises `OutOfTimeError` when the deadline passes."""
+    ladder = Ladder(puzzle, deadline, [])
+    ladder.climb()
+    return grade_deductions(ladder.knowledge.deductions)
+
+
+def grade_deductions(deductions: list[Deduction]) -> tuple[str, float]:
+    """Each difficulty has ten points of the score, and the total effort places it among them."""
+    counts = [0] * (CASES + 1)
+    effort = 0.0
+    previous: Deduction | None = None
+    for deduction in deductions:
+        if deduction.rung == ALONE and deduction.size <= 1:
+            effort += _SIMPLE_EFFORT
+        elif previous is None or previous.premises != deduction.premises or deduction.rung > ALONE:
+            counts[deduction.rung] += 1
+            effort += _effort(deduction)
+        previous = deduction
+    level = _level(counts)
+    share = effort / (effort + _HALFWAY_EFFORT[level])
+    return DIFFICULTIES[level], int(1000 * (level + share)) / 100
+
+
+def _effort(deduction: Deduction) -> float:
+    if deduction.rung == ALONE:
+        return float(min(deduction.size, 4))
+    return _CASES_EFFORT if deduction.rung == CASES else float(len(deduction.pieces))
+
+
+def _level(counts: list[int]) -> int:
+    if counts[CASES] or counts[SUPPOSING] >= _OFTEN:
+        return 3
+    if counts[SUPPOSING] or counts[SUPPOSING - 1] >= _OFTEN:
+        return 2
+    return 1 if any(counts) else 0

@@ -1,0 +1,101 @@
+"""What some pieces and facts imply, by meaning: each question is put to the search."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from csp_engine.constraints.base import Lit
+from csp_engine.kernel.search import EXHAUSTED, PAUSED
+from csp_engine.kernel.store import CONSTANT, opposite, opposite_cell
+from csp_engine.lowering.switchboard import Switchboard
+from csp_engine.reasoning.explaining.knowledge import Facts, Knowledge, bits_of, include
+from csp_engine.reasoning.subsets import minimal_subset
+
+# The answers to a question.
+IMPLIED: Final = 0
+REFUTED: Final = 1  # the board stands on a solution in which the fact is false
+UNDECIDED: Final = 2
+
+UNLIMITED: Final = -1
+_SLICE: Final = 20_000
+
+
+@final
+class Prover:
+    def __init__(self, board: Switchboard, knowledge: Knowledge) -> None:
+        self.board = board
+        self.knowledge = knowledge
+        self.on: list[int] = []
+        self.spent = 0  # in slices of fuel
+
+    def use(self, pieces: list[int]) -> None:
+        for piece in self.on:
+            self.board.turn(piece, False)
+        for piece in pieces:
+            self.board.turn(piece, True)
+        self.on = pieces
+
+    def ask(self, premises: Facts, cell: int, payload: int, slices: int) -> int:
+        """Whether the pieces in use and the premises imply a fact, within so much work."""
+        board = self.board
+        literals = [Lit(opposite_cell(c, p), opposite(p)) for c, p in premises.items()]
+        literals.append(Lit(cell, payload))
+        board.deadline.check()
+        if slices == UNLIMITED:
+            return REFUTED if board.has_solution(literals) else IMPLIED
+        board.suppose(literals)
+        for _ in range(slices):
+            board.network.fuel = _SLICE
+            self.spent += 1
+            event = board.search.advance()
+            if event != PAUSED:
+                return IMPLIED if event == EXHAUSTED else REFUTED
+            board.deadline.check()
+        return UNDECIDED
+
+    def is_consistent(self, facts: Facts) -> bool:
+        return self.ask(facts, CONSTANT, 1, UNLIMITED) == REFUTED
+
+    def solution(self, cells: list[int]) -> list[int]:
+        """The state of each of these cells in the solution just found."""
+        state = self.board.store.state
+        return [int(state[cell]) for cell in cells]
+
+    def fewest(self, groups: list[Facts], cell: int, payload: int, slices: int) -> Facts:
+        """The facts of just enough of the groups to imply a fact. Earlier ones are preferred."""
+
+        def is_enough(chosen: list[int]) -> bool:
+            return self.ask(_united(groups, chosen), cell, payload, slices) == IMPLIED
+
+        return _united(groups, minimal_subset(list(range(len(groups))), is_enough))
+
+    def fewest_pieces(self, premises: Facts, cell: int, payload: int, slices: int) -> list[int]:
+        """Just enough of the pieces in use to imply a fact."""
+
+        def is_enough(chosen: list[int]) -> bool:
+            self.use(chosen)
+            return self.ask(premises, cell, payload, slices) == IMPLIED
+
+        return minimal_subset(self.on, is_enough)
+
+    def by_unknown(self, facts: Facts) -> list[Facts]:
+        groups: dict[int, Facts] = {}
+        for cell, payload in facts.items():
+            groups.setdefault(self.knowledge.numbers[cell], {})[cell] = payload
+        return list(groups.values())
+
+    def by_value(self, facts: Facts) -> list[Facts]:
+        """The facts, which must all be on small cells, grouped by the value that is lost."""
+        groups: dict[int, Facts] = {}
+        for cell, payload in facts.items():
+            for bit in bits_of(payload):
+                groups.setdefault(self.knowledge.value_of(cell, bit), {})[cell] = bit
+        return list(groups.values())
+
+
+def _united(groups: list[Facts], chosen: list[int]) -> Facts:
+    facts: Facts = {}
+    for place in chosen:
+        for cell, payload in groups[place].items():
+            include(facts, cell, payload)
+    return facts
