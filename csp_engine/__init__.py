@@ -8,6 +8,7 @@ __all__ = [
     "Check",
     "Cited",
     "Domain",
+    "Explanation",
     "LimitError",
     "Model",
     "Propagator",
@@ -15,6 +16,7 @@ __all__ = [
     "Result",
     "Solution",
     "Stats",
+    "Step",
     "Term",
     "constraint",
     "distinct",
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from csp_engine.api.checking import Check, Cited
     from csp_engine.api.custom import Propagator, constraint
     from csp_engine.api.domains import Domain
+    from csp_engine.api.explaining import Explanation, Step
     from csp_engine.api.functions import distinct, fn
     from csp_engine.api.loading import PuzzleError, load, loads
     from csp_engine.api.model import Model
@@ -41,7 +44,16 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = ("loading", "functions", "results", "plugins", "custom", "states", "checking")
+        homes = (
+            "loading",
+            "functions",
+            "results",
+            "plugins",
+            "custom",
+            "states",
+            "checking",
+            "explaining",
+        )
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))
         globals()[name] = value

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import networkx
 
     from csp_engine.api.checking import Check
+    from csp_engine.api.explaining import Explanation
+    from csp_engine.api.generating import Generated
     from csp_engine.api.paths import PathSearch
     from csp_engine.reasoning.checking.redundancy import Redundancy
 
@@ -213,6 +215,33 @@ class Model:
         from csp_engine.api.checking import check
 
         return check(self, answer, _deadline(timeout))
+
+    def explain(
+        self, *, hint: bool = False, why: str | Term | None = None, timeout: float | None = None
+    ) -> Explanation:
+        """Deductions that a person can follow, easiest first, and how hard they are.
+
+        `hint` gives only the next step, and `why` only the steps that a condition or value needs.
+        """
+        from csp_engine.api.explaining import Explainer
+
+        return Explainer(self, _deadline(timeout)).run(hint, why)
+
+    def generate(
+        self,
+        *,
+        seed: int = 0,
+        number: int = 1,
+        difficulty: str | None = None,
+        timeout: float | None = None,
+    ) -> Generated:
+        """A new puzzle from the file's `candidates`: the one of this number in the seed's series.
+
+        Raises `LimitError` if time runs out, or if no attempt has the difficulty.
+        """
+        from csp_engine.api.generating import generate
+
+        return generate(self, seed, number, difficulty, _deadline(timeout))
 
     def to_networkx(
         self, *, timeout: float | None = None, memory: int | None = None

@@ -24,6 +24,7 @@ from csp_engine.cli.reports import tell
 _FUNCTIONS: Final = {
     "check": "check",
     "count": "count",
+    "explain": "explain",
     "graph": "graph",
     "hanoi": "hanoi",
     "list": "list_puzzles",

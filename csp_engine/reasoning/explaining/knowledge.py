@@ -30,6 +30,7 @@ class Link:
         self.cell = cell
         self.payload = payload
         self.piece = piece
+        self.settled = 0  # if it leaves a small unknown one value, all the others
 
 
 @final
@@ -44,6 +45,7 @@ class Deduction:
         self.rung = ALONE
         self.size = 0  # on the first rung, how many unknowns or values must be seen at once
         self.chain: list[Link] = []  # from supposing the opposite to a contradiction
+        self.denied = payload  # the part of the fact whose opposite was supposed
 
 
 @final

@@ -125,17 +125,17 @@ class Ladder:
         prover, knowledge = self.prover(), self.knowledge
         prover.use(self.every)
         if not prover.is_consistent(knowledge.facts):
-            return self._by_cases(CONSTANT, 1)
+            return self.by_cases(CONSTANT, 1)
         for cell, payload in self._promising()[:1]:
             if prover.ask(knowledge.facts, cell, payload, UNLIMITED) == IMPLIED:
-                return self._by_cases(cell, payload)
+                return self.by_cases(cell, payload)
         facts = self.whole.find(prover, 1)
         if not facts:
             return None
         cell, payload = facts[0][0], 0
         for _, part in facts:
             payload |= part
-        return self._by_cases(cell, payload)
+        return self.by_cases(cell, payload)
 
     def _promising(self) -> list[tuple[int, int]]:
         """Facts that would settle an unknown as in the solution just found, the best first."""
@@ -151,7 +151,7 @@ class Ladder:
             ranked.append((len(bits_of(others)), -int(tracer.store.top), cell, others))
         return [(cell, others) for _, _, cell, others in sorted(ranked)]
 
-    def _by_cases(self, cell: int, payload: int) -> Deduction:
+    def by_cases(self, cell: int, payload: int) -> Deduction:
         deduction = Deduction(cell, payload, self.every, self.knowledge.facts.copy())
         deduction.rung = CASES
         return deduction

@@ -26,7 +26,6 @@ class Prover:
         self.board = board
         self.knowledge = knowledge
         self.on: list[int] = []
-        self.spent = 0  # in slices of fuel
 
     def use(self, pieces: list[int]) -> None:
         for piece in self.on:
@@ -46,7 +45,6 @@ class Prover:
         board.suppose(literals)
         for _ in range(slices):
             board.network.fuel = _SLICE
-            self.spent += 1
             event = board.search.advance()
             if event != PAUSED:
                 return IMPLIED if event == EXHAUSTED else REFUTED

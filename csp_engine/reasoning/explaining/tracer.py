@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from csp_engine.kernel.bits import single
 from csp_engine.kernel.network import OUT_OF_FUEL
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import (
@@ -120,6 +121,9 @@ class Tracer:
             changed = int(store.trail[entry + CELL])
             if entry != last and changed in self.knowledge.numbers:
                 link = Link(changed, self.visited[entry], self.blamed.get(entry, -1))
+                left = int(store.trail[entry + OLD]) & ~link.payload
+                if link.payload > 0 and single(left):
+                    link.settled = self.knowledge.start[changed] & ~left
                 deduction.chain.append(link)
         deduction.chain.append(Link(CONSTANT, 1, self.blamed.get(last, -1)))
         return deduction

@@ -1,0 +1,164 @@
+"""How a person gets to the solution, and how hard that is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from csp_engine.api.checking import Cited
+from csp_engine.api.model import Model, new_search
+from csp_engine.api.results import Assignment
+from csp_engine.api.search import TIME_LIMIT, Search
+from csp_engine.api.variations import is_assumption
+from csp_engine.language.reading.decoding import clean
+from csp_engine.model import kinds
+from csp_engine.model.comparisons import match
+from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.evaluator import UNDEFINED
+from csp_engine.model.expressions import BOOLEAN, Expr
+from csp_engine.model.limits import deep_recursion
+from csp_engine.model.puzzle import CLUE, Constraint
+from csp_engine.model.source import Span
+from csp_engine.model.values import parts, plain
+from csp_engine.reasoning.explaining import steps
+from csp_engine.reasoning.explaining.grading import grade_deductions
+from csp_engine.reasoning.explaining.ladder import SOLVED, UNFINISHED, refuse_unexplainable
+from csp_engine.reasoning.explaining.naming import spelled
+from csp_engine.reasoning.explaining.narrator import Narrator
+from csp_engine.reasoning.explaining.wording import Writer
+
+_RUNGS: Final = ("alone", "together", "contradiction", "cases")
+
+
+@dataclass(slots=True)
+class Step:
+    """The rules and clues in `uses` and the earlier facts in `needs` imply the `facts`.
+
+    Facts are conditions in the language. `rung` is alone, together, contradiction or cases.
+    """
+
+    text: str
+    uses: list[Cited]
+    needs: list[str]
+    facts: list[str]
+    rung: str
+
+
+@dataclass(slots=True)
+class Explanation:
+    """`verdict` is unique, multiple, none, or unknown if the steps stop before the end.
+
+    Unless `complete`, a limit cut it short: the steps are sound, but there is no grade.
+    """
+
+    steps: list[Step] = field(default_factory=list)
+    solved: bool = False
+    verdict: str = UNFINISHED
+    difficulty: str | None = None
+    score: float | None = None
+    open: list[str] = field(default_factory=list)
+    holds: bool | None = None
+    complete: bool = False
+
+
+class Explainer(Search):
+    """One explanation, which the command line can watch as it does a search."""
+
+    def __init__(self, model: Model, deadline: Deadline) -> None:
+        refuse_unexplainable(model._puzzle)
+        super().__init__(deadline)
+        self._model = model
+
+    def run(self, hint: bool, why: object) -> Explanation:
+        if hint and why is not None:
+            raise ValueError("ask for a hint or for `why`, not both")
+        explanation = Explanation()
+        try:
+            with deep_recursion():
+                explanation = self._explain(hint, why)
+        except OutOfTimeError:
+            pass
+        self.complete = explanation.complete
+        self.limit = None if self.complete else TIME_LIMIT
+        return explanation
+
+    def _explain(self, hint: bool, why: object) -> Explanation:
+        claim, wording = (None, "") if why is None else self._claim(why)
+        narrator = Narrator(self._model._puzzle, self._deadline, claim)
+        found = narrator.hint() if hint else narrator.whole() if claim is None else narrator.why()
+        ladder, writer = narrator.ladder, Writer(narrator.ladder)
+        told = [self._step(writer, step, None) for step in found]
+        if narrator.ends_in_claim:
+            fact = wording if narrator.holds else f"not ({wording})"
+            words = f"`{wording}` is {'true' if narrator.holds else 'false'}"
+            told[-1] = self._step(writer, found[-1], words)
+            told[-1].facts = [fact]
+        if hint and told:
+            told = [_as_one(told, [step.shape == steps.GIVEN for step in found])]
+        explanation = Explanation(told, ladder.verdict == SOLVED, ladder.verdict)
+        explanation.holds = narrator.holds
+        if ladder.verdict == "multiple":
+            cells = [cell for cell in ladder.open_cells() if ladder.is_shown(cell)]
+            explanation.open = list({writer.names.subject(cell): None for cell in cells})
+        if not narrator.is_cut_short:
+            graded = narrator.told if hint or claim is not None else ladder.knowledge.deductions
+            explanation.difficulty, explanation.score = grade_deductions(graded)
+            explanation.complete = True
+        return explanation
+
+    def _claim(self, why: object) -> tuple[object, str]:
+        """The condition to explain, and its text. For a value, that it is as in a solution."""
+        model = self._model
+        if not isinstance(why, str):
+            return self._about(model._value(why), "the term")
+        if model._grounded is None:
+            hint = "on a model built in code, pass a term"
+            raise PuzzleError("only a loaded puzzle has names for a text to use", None, hint)
+        source = clean("<why>", why)
+        try:
+            return self._about(model._grounded.evaluate(source), source.text.strip())
+        except PuzzleError as error:
+            raise error.locate(Span(source, 0, len(source.text))) from None
+
+    def _about(self, value: object, text: str) -> tuple[object, str]:
+        operand = plain(value)
+        if parts(operand) is not None or isinstance(operand, range):
+            raise kinds.expected("a condition or one value to explain", value)
+        if kinds.kind_of(operand) == BOOLEAN:
+            return operand, text
+        if not isinstance(operand, Expr):
+            hint = "ask about a condition or an unknown; for an item's row, write `position(item)`"
+            raise PuzzleError(f"`{text}` is a constant, so there is nothing to explain", None, hint)
+        search = new_search(self._model, self._deadline, "auto", 0)
+        solutions = search.collect(1).solutions
+        if search.limit is not None:
+            raise OutOfTimeError
+        if not solutions:
+            return None, text
+        assert isinstance(solutions[0], Assignment)
+        found = solutions[0]._evaluator.value(operand)
+        if found is UNDEFINED:
+            raise PuzzleError(f"`{text}` is undefined in a solution, so it has no value to explain")
+        subject = f"({text})" if text.startswith("if") and " then " in text else text
+        return match(operand, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
+
+    def _step(self, writer: Writer, step: steps.Step, claim: str | None) -> Step:
+        uses = [self._cite(each) for each in writer.constraints(step.pieces + step.folded)]
+        needs, facts = writer.names.expressions(step.needs), writer.names.expressions(step.facts)
+        return Step(writer.text(step, claim), uses, needs, facts, _RUNGS[step.rung - 1])
+
+    def _cite(self, constraint: Constraint) -> Cited:
+        span = None if is_assumption(constraint) else constraint.span
+        kind = "clue" if constraint.role == CLUE else "rule"
+        if span is None:
+            return Cited(constraint.label.text(), None, kind)
+        file = None if span.source.name == self._model._file_name else span.source.name
+        return Cited(constraint.label.text(), span.line, kind, file)
+
+
+def _as_one(told: list[Step], is_given: list[bool]) -> Step:
+    """A hint stands alone: it uses all that its steps use, and so needs no earlier fact."""
+    texts = [step.text for step, given in zip(told, is_given, strict=True) if not given]
+    uses = list({cited: None for step in reversed(told) for cited in step.uses})
+    return Step(" ".join(texts) or told[-1].text, uses, [], told[-1].facts, told[-1].rung)

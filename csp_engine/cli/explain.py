@@ -1,0 +1,41 @@
+"""`csp explain`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from csp_engine.api.explaining import Explainer, Explanation
+from csp_engine.cli import exits
+from csp_engine.cli.instances import answer_all
+from csp_engine.cli.options import Options, shared_options
+from csp_engine.cli.reports import Report, output_style
+from csp_engine.cli.runs import Run
+from csp_engine.render.explanations import explanation_fields, explanation_text
+
+
+@click.command()
+@click.option("--hint", is_flag=True, help="Give only the next step. Add progress with --assume.")
+@click.option("--why", metavar="EXPR", help="Give only the steps that this fact or value needs.")
+@shared_options
+def explain(hint: bool, why: str | None, **shared: Any) -> int:
+    """Show how a person gets to the solution, and how hard that is.
+
+    PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
+    """
+    options = Options(**shared)
+    if hint and why is not None:
+        raise click.UsageError("give --hint or --why, not both.")
+
+    def answer(run: Run, report: Report) -> int:
+        found = Explanation()
+        if run.model is not None:
+            explainer = Explainer(run.model, run.deadline)
+            with run.watching(explainer):
+                found = explainer.run(hint, why)
+        text = None if options.as_json else explanation_text(found, hint, why, output_style())
+        report.finish(explanation_fields(found), text, run)
+        return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)
+
+    return answer_all(options, answer)

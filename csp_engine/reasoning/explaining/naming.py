@@ -1,0 +1,183 @@
+"""Facts in the author's names: in words, and in the language."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from csp_engine.kernel.store import BOUND_SHIFT, CONSTANT
+from csp_engine.model.expressions import BOOLEAN, Unknown
+from csp_engine.model.kinds import show
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Item
+from csp_engine.reasoning.explaining.knowledge import Facts, bits_of
+from csp_engine.reasoning.explaining.ladder import Ladder
+
+_RESERVED: Final = ("if", "not", "true", "false", "none")
+_PLURALS: Final = {"is": "are", "goes": "go", "does": "do"}
+_SHORTEST_RUN: Final = 4
+
+
+@final
+class Names:
+    def __init__(self, ladder: Ladder) -> None:
+        self.knowledge = ladder.knowledge
+        self.decoder = ladder.decoder
+        self.puzzle = ladder.puzzle
+        self.items: dict[int, Item] = {}  # by the number of the unknown that is its row
+        self.rows: list[Item] = []
+        self.uses: dict[object, int] = {}  # how many categories have each item
+        grid = self.puzzle.entities
+        for items in grid.categories.values() if grid is not None else []:
+            self.rows = self.rows or items
+            for item in items:
+                self.uses[item.value] = self.uses.get(item.value, 0) + 1
+                if isinstance(item.row, Unknown):
+                    self.items[item.row.number] = item
+        self.is_numbered = all(row.value == row.row for row in self.rows)
+
+    def item(self, cell: int) -> Item | None:
+        return self.items.get(self.knowledge.numbers[cell])
+
+    def subject(self, cell: int) -> str:
+        item = self.item(cell)
+        if item is None:
+            return show(self.puzzle.unknowns[self.knowledge.numbers[cell]])
+        return show(item) if self._is_clear(item) else f"{item.category} {show(item)}"
+
+    def value(self, cell: int, facts: Facts) -> str:
+        """The value of a settled unknown, or an item's row."""
+        return self._among(cell, self._values(cell, self.knowledge.state(cell, facts)))
+
+    def words(self, facts: Facts) -> list[str]:
+        """Clauses. Unknowns of which the same is said share one."""
+        subjects: dict[str, list[str]] = {}
+        for cell in self._leading(facts):
+            subjects.setdefault(self.predicate(cell, facts), []).append(self.subject(cell))
+        clauses: list[str] = []
+        for predicate, names in subjects.items():
+            verb, _, rest = predicate.partition(" ")
+            clauses.append(f"{listed(names, 'and')} {_PLURALS[verb] if names[1:] else verb} {rest}")
+        return clauses
+
+    def predicate(self, cell: int, facts: Facts) -> str:
+        state = self.knowledge.state(cell, facts)
+        if self.knowledge.is_fixed(cell, facts):
+            return f"{self.verb(cell, True)} {self.value(cell, facts)}"
+        if state < 0:
+            cells = [own for own in self.knowledge.cells(cell) if own in facts]
+            ends = [self._among(own, self._values(own, facts[own])) for own in cells]
+            if len(ends) == 2:
+                return f"is from {ends[0]} to {ends[1]}"
+            return f"is at {'most' if cell & 1 else 'least'} {ends[0]}"
+        left, lost = self._values(cell, state), self._values(cell, facts[cell])
+        if len(left) < len(lost):
+            return f"{self.verb(cell, True)} {self._among(cell, left)}"
+        return f"{self.verb(cell, False)} {self._among(cell, lost)}"
+
+    def verb(self, cell: int, truth: bool) -> str:
+        if self.item(cell) is None:
+            return "is" if truth else "is not"
+        if self.is_numbered:
+            return "is in" if truth else "is not in"
+        return "goes with" if truth else "does not go with"
+
+    def expressions(self, facts: Facts) -> list[str]:
+        """One condition in the language for each value, lost value or bound."""
+        if CONSTANT in facts:
+            return ["false"]
+        texts: list[str] = []
+        for cell in self._leading(facts):
+            if self.knowledge.is_fixed(cell, facts):
+                texts += self._compared(cell, "=", self.knowledge.state(cell, facts))
+            elif facts[cell] > 0:
+                texts += self._compared(cell, "!=", facts[cell])
+            else:
+                for own in self.knowledge.cells(cell):
+                    if own in facts:
+                        texts += self._compared(own, "<=" if own & 1 else ">=", facts[own])
+        return texts
+
+    def _compared(self, cell: int, operator: str, state: int) -> list[str]:
+        unknown, item = self.puzzle.unknowns[self.knowledge.numbers[cell]], self.item(cell)
+        values = self._values(cell, state)
+        if item is None:
+            name = unknown.name
+            if unknown.index:
+                name += f"[{', '.join([spelled(self.puzzle, key) for key in unknown.index])}]"
+            if unknown.kind == BOOLEAN:
+                return [name if values[0] else f"not {name}"]
+            return [f"{name} {operator} {spelled(self.puzzle, value)}" for value in values]
+        name = spelled(self.puzzle, item.value)
+        if not self._is_clear(item):
+            name = f"{item.category}[{_literal(item.value)}]"
+        if not self.is_numbered or operator not in ("=", "!="):
+            return [f"position({name}) {operator} {value}" for value in values]
+        return [f"{'' if operator == '=' else 'not '}{name} at {value}" for value in values]
+
+    def _is_clear(self, item: Item) -> bool:
+        return isinstance(item.value, str) and self.uses[item.value] == 1
+
+    def _leading(self, facts: Facts) -> list[int]:
+        """One cell for each unknown, in the order of their declarations."""
+        cells = sorted([cell for cell in facts if cell != CONSTANT])
+        return [c for c in cells if facts[c] > 0 or c & 1 == 0 or c ^ 1 not in facts]
+
+    def _values(self, cell: int, state: int) -> list[object]:
+        """The values in a mask, or the one at a bound."""
+        number, decoder = self.knowledge.numbers[cell], self.decoder
+        if state < 0:
+            codes = [-(state + BOUND_SHIFT) if cell & 1 else state + BOUND_SHIFT]
+        else:
+            codes = [self.knowledge.value_of(cell, bit) for bit in bits_of(state)]
+        codes = [code + decoder.offsets[number] for code in codes]
+        if number in decoder.tables:
+            codes = [decoder.tables[number][code] for code in codes]
+        return [decoder.value(code, self.puzzle.unknowns[number].kind) for code in codes]
+
+    def _among(self, cell: int, values: list[object]) -> str:
+        if self.item(cell) is None:
+            return listed(_runs(values), "or")
+        rows = [self.rows[place - 1].value for place in values if isinstance(place, int)]
+        text = listed(_runs(rows), "or")
+        return text if isinstance(rows[0], str) else f"{self.rows[0].category} {text}"
+
+
+def spelled(puzzle: Puzzle, value: object) -> str:
+    """A constant as the language reads it."""
+    if isinstance(value, tuple):
+        return f"({', '.join([spelled(puzzle, part) for part in value])})"
+    if isinstance(value, str) and value.isidentifier() and value not in _RESERVED:
+        categories = puzzle.entities.categories.values() if puzzle.entities is not None else []
+        items = [item for listed in categories for item in listed if item.value == value]
+        if len(items) == 1 or any(value in symbols for symbols in puzzle.enums.values()):
+            return value
+    return _literal(value)
+
+
+def _literal(value: object) -> str:
+    if not isinstance(value, str):
+        return show(value)
+    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def listed(texts: list[str], word: str) -> str:
+    if len(texts) < 2:
+        return "".join(texts)
+    comma = "," if any(f" {word} " in text or " or " in text for text in texts[:-1]) else ""
+    return f"{', '.join(texts[:-1])}{comma} {word} {texts[-1]}"
+
+
+def _runs(values: list[object]) -> list[str]:
+    """The values, with a long run of integers as its ends."""
+    texts: list[str] = []
+    start = 0
+    for end in range(1, len(values) + 1):
+        last = values[end - 1]
+        if end < len(values) and isinstance(last, int) and values[end] == last + 1:
+            continue
+        if end - start >= _SHORTEST_RUN:
+            texts.append(f"{show(values[start])} to {show(last)}")
+        else:
+            texts += [show(value) for value in values[start:end]]
+        start = end
+    return texts

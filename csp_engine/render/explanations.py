@@ -1,0 +1,81 @@
+"""An explanation, as text and as JSON's keys."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Final
+
+from csp_engine.api.explaining import Explanation, Step
+from csp_engine.render.scalars import harmless
+from csp_engine.render.style import Style
+
+_WIDTH: Final = 100
+_MAX_OPEN: Final = 12
+
+
+def explanation_fields(explanation: Explanation) -> dict[str, object]:
+    return {
+        "steps": [_record(step) for step in explanation.steps],
+        "solved": explanation.solved,
+        "verdict": explanation.verdict,
+        "difficulty": explanation.difficulty,
+        "score": explanation.score,
+        "open": explanation.open,
+        "holds": explanation.holds,
+    }
+
+
+def _record(step: Step) -> dict[str, object]:
+    uses = [
+        {"label": cited.label, "line": cited.line} | ({"file": cited.file} if cited.file else {})
+        for cited in step.uses
+    ]
+    facts = {"facts": step.facts, "needs": step.needs}
+    return {"uses": uses, "text": step.text, **facts, "rung": step.rung}
+
+
+def explanation_text(explanation: Explanation, hint: bool, why: str | None, style: Style) -> str:
+    steps = explanation.steps
+    size = len(str(len(steps)))
+    lines = [
+        _wrapped(step.text, "" if hint else f"{number:>{size}}. ")
+        for number, step in enumerate(steps, 1)
+    ]
+    ending = _ending(explanation, hint, why)
+    return "\n\n".join(filter(None, ["\n".join(lines), ending and style.strong(_wrapped(ending))]))
+
+
+def _wrapped(text: str, opening: str = "") -> str:
+    return textwrap.fill(
+        harmless(text),
+        _WIDTH,
+        initial_indent=opening,
+        subsequent_indent=" " * len(opening),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _ending(explanation: Explanation, hint: bool, why: str | None) -> str:
+    if not explanation.complete:
+        return "These are the steps so far." if explanation.steps else "No step was found yet."
+    if explanation.verdict == "none":
+        return "No solution."
+    if why is not None:
+        if explanation.holds is None:
+            return f"`{why}` does not follow: the puzzle's solutions disagree about it."
+        return ""
+    if hint and explanation.steps:
+        return ""
+    if explanation.verdict == "multiple":
+        names = explanation.open
+        more = f" and {len(names) - _MAX_OPEN:,} more" if len(names) > _MAX_OPEN else ""
+        return (
+            "Not solved: the puzzle has more than one solution, so nothing more follows. "
+            f"Still open: {', '.join(names[:_MAX_OPEN])}{more}."
+        )
+    if hint:
+        return "Nothing is left to deduce: the puzzle is solved."
+    count = len(explanation.steps)
+    grade = f"Difficulty: {explanation.difficulty} (score {explanation.score:g})."
+    return f"Solved in {count:,} step{'' if count == 1 else 's'}. {grade}"
