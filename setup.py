@@ -17,6 +17,7 @@ GROUPS = {
         "language/loading.py",
         "language/grounding/*.py",
         "language/states/*.py",
+        "language/writing/*.py",
     ],
     "kernel": ["kernel/*.py", "constraints/*.py"],
     "model": ["model/**/*.py"],

@@ -8,6 +8,7 @@ from typing import Final, cast
 from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.hidden import hidden_value
 from csp_engine.language.grounding.loops import Passes, Reader, unroll
 from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope, Varying
 from csp_engine.language.syntax import (
@@ -29,6 +30,7 @@ from csp_engine.language.syntax import (
 from csp_engine.model import arithmetic, logic
 from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Expr, Number, Relation
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
 from csp_engine.model.indexing import ABSENT, get, index, plain_entry
@@ -61,6 +63,7 @@ class ExpressionReader(Reader):
         self.open_expressions = 0
         self.open_calls = 0
         self.results: dict[object, object] | None = None  # of calls, while no name can change
+        self.solution: Evaluator | None = None  # the hidden one, which `value(e)` reads
 
     def value(self, node: Node, scope: Scope) -> object:
         tag = node.tag
@@ -278,6 +281,8 @@ class ExpressionReader(Reader):
             return self._recall(definition, node, self.values(node.arguments, scope))
         function = self.built_ins.get(name)
         if function is None:
+            if name == "value" and self.solution is not None and self.open_calls == 0:
+                return hidden_value(self.values(node.arguments, scope), self.solution)
             relation = self.relations.get(name)
             if relation is not None:
                 return self._relate(relation, node, scope)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from csp_engine.language.grounding.loops import Reader
 from csp_engine.language.grounding.scopes import Scope
+from csp_engine.language.syntax import Labelled
 from csp_engine.model.kinds import interpolate, quote
 from csp_engine.model.puzzle import Label
 from csp_engine.model.source import Span
@@ -33,3 +35,11 @@ class SourceLabel(Label):
         loops = [each for each in self.scope.bindings() if each.is_loop and each.name != "_"]
         values = ", ".join([f"{each.name} = {quote(each.value)[1:-1]}" for each in loops])
         return f"{source} ({values})" if values else source
+
+
+def label_of(reader: Reader, statement: Labelled, scope: Scope) -> Label:
+    label = statement.label
+    if label is None:
+        return SourceLabel(statement.value.span, scope)
+    reader.budget.spend(len(label.holes))
+    return WrittenLabel(label.texts, [reader.value(hole, scope) for hole in label.holes])

@@ -38,7 +38,8 @@ def unknown_name(node: Name, names: list[str], functions: list[str]) -> PuzzleEr
 def unknown_function(node: Name, names: list[str], functions: list[str]) -> PuzzleError:
     name = node.name
     if name == "value":
-        return PuzzleError("`value(...)` works only in a `candidates` block", node.span)
+        where = "it serves the block's clues; a `define` can take it as an argument"
+        return PuzzleError("`value(...)` works only in a `candidates` block", node.span, where)
     if name in names:
         hint: str | None = f"`{name}` is a value: index it as `{name}[...]`"
     elif name == "range":

@@ -11,7 +11,7 @@ from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.declarations import Declarer
 from csp_engine.language.grounding.expressions import ExpressionReader
 from csp_engine.language.grounding.givens import given_clues
-from csp_engine.language.grounding.labels import SourceLabel, WrittenLabel
+from csp_engine.language.grounding.labels import label_of
 from csp_engine.language.grounding.loops import bind, unroll
 from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
 from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
@@ -39,11 +39,20 @@ class Grounder:
         self.file = File([])
         self.params: dict[str, object] = {}
         self.outcomes: dict[Statement, object] = {}  # of each rule or clue: see `_note_outcome`
+        # What it takes to write the file out again.
+        self.root = self.file
+        self.stated: list[Constraint] = []  # the puzzle's own list may change later
+        self.scopes: dict[Statement, Scope] = {}  # of each statement that ran outside any loop
+        self.supplied: dict[Statement, object] = {}  # the value of each param that was set
+        self.branches: dict[Statement, object] = {}  # the condition of each `if` outside any loop
+        self.open_loops = 0
 
     def ground(self, file: File, params: dict[str, object]) -> None:
         self.puzzle.title = file.title
+        self.root = file
         self._run_file(file, params, self.scope)
         self.states.finish()
+        self.stated = list(self.puzzle.constraints)
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
                 keyword = "rule" if statement.tag == syntax.RULE else "clue"
@@ -63,6 +72,8 @@ class Grounder:
         for statement in block:
             if is_top:
                 self.reader.results = {}
+            if self.open_loops == 0:
+                self.scopes[statement] = scope
             try:
                 if type(statement) is Let:
                     scope = self._let(statement, scope, is_top)
@@ -77,7 +88,7 @@ class Grounder:
         self.states.note(statement)
         if type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
             condition = self.reader.condition(statement.value, scope)
-            label = self._label(statement, scope)
+            label = label_of(self.reader, statement, scope)
             role = RULE if tag == syntax.RULE else CLUE
             self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
         elif type(statement) is For:
@@ -98,7 +109,8 @@ class Grounder:
 
     def _unconditional(self, statement: Statement, scope: Scope) -> None:
         if isinstance(statement, syntax.Param):
-            self.declarer.param(statement, self.params.get(statement.name.name, UNBOUND), scope)
+            self.supplied[statement] = self.params.get(statement.name.name, UNBOUND)
+            self.declarer.param(statement, self.supplied[statement], scope)
         elif isinstance(statement, syntax.Var):
             self.declarer.var(statement, scope)
         elif isinstance(statement, syntax.Enum):
@@ -131,22 +143,20 @@ class Grounder:
     def _for(self, statement: For, scope: Scope, guard: object) -> None:
         passes = unroll(self.reader, statement.loops, scope, True)
         started_at = self.budget.steps
+        self.open_loops += 1
         for place, inner in enumerate(passes.scopes):
             self.run(statement.body, inner, _both(guard, passes.guards[place]), False)
             self.budget.check_pace(started_at, place + 1, len(passes.scopes))
+        self.open_loops -= 1
 
     def _if(self, statement: If, scope: Scope, guard: object) -> None:
         condition = self.reader.condition(statement.condition, scope)
+        if self.open_loops == 0:
+            self.branches[statement] = condition
         if condition is not False:
             self.run(statement.yes, scope, _both(guard, condition), False)
         if condition is not True and statement.no:
             self.run(statement.no, scope, _both(guard, negate(condition)), False)
-
-    def _label(self, statement: Labelled, scope: Scope) -> Label:
-        label = statement.label
-        if label is None:
-            return SourceLabel(statement.value.span, scope)
-        return WrittenLabel(label.texts, self.reader.values(label.holes, scope))
 
     def _add(self, condition: object, guard: object, role: int, label: Label, span: Span) -> object:
         if guard is not True:
@@ -171,7 +181,7 @@ class Grounder:
             message = f"`ask` may not read the hidden unknown `{hidden.name}`"
             raise PuzzleError(message, statement.value.span, "declare it without `hidden`")
         self.budget.spend(STEPS_PER_CONSTRAINT)
-        self.puzzle.asks.append(Ask(value, self._label(statement, scope), statement.span))
+        self.puzzle.asks.append(Ask(value, label_of(self.reader, statement, scope), statement.span))
 
     def _objective(self, statement: Labelled, scope: Scope) -> None:
         if self.puzzle.objective is not None:

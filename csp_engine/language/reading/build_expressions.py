@@ -13,7 +13,7 @@ from csp_engine.model.source import Span
 
 Builder = Callable[[list[Any], Span], object]
 
-_TAGS: Final = {
+OPERATOR_TAGS: Final = {
     "iff": syntax.IFF,
     "implies": syntax.IMPLIES,
     "or": syntax.OR,
@@ -70,13 +70,13 @@ def _binary(values: list[Any], span: Span) -> object:
     left: Node = values[0]
     right: Node = values[-1]
     operator: str = values[1] if len(values) == 3 else " ".join(values[1:-1])
-    return above(Binary(_TAGS[operator], span, left, right), [left, right])
+    return above(Binary(OPERATOR_TAGS[operator], span, left, right), [left, right])
 
 
 def _series(values: list[Any], span: Span) -> object:
     left: Node = values[0]
     right: Node = values[2]
-    tag = _TAGS[values[1]]
+    tag = OPERATOR_TAGS[values[1]]
     if isinstance(left, Series) and left.tag == tag and not left.grouped:
         left.items.append(right)
         left.span = span

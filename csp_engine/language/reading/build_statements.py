@@ -27,7 +27,7 @@ _MOVE_PARTS: Final = (syntax.WHEN, syntax.SET, syntax.COST)
 # Besides `let`, `for` and `if`, which go anywhere.
 _ALLOWED: Final = {
     "for": ([syntax.RULE, syntax.CLUE, syntax.ASK], "`rule`, `clue`, `ask`"),
-    "candidates": ([syntax.CLUE, syntax.GIVEN], "`clue`, `given`"),
+    "candidates": ([syntax.CLUE, syntax.GIVEN, syntax.RULE], "`clue`, `given`, `rule`"),
     "move": ([syntax.WHEN, syntax.SET, syntax.COST], "`when`, `set`, `cost`"),
 }
 

@@ -1,0 +1,1 @@
+"""New puzzles: a hidden solution, and clues that lead to it alone."""
