@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import gecode
+import generating
 import graphs
 from families import FAMILIES, Engine, flat, generate
 from harness import LIMIT, Row, Side, SkippedError, require
@@ -169,6 +170,8 @@ ROWS: Mapping[str, tuple[str, Callable[[], Row]]] = {
     "queens_200": ("200 queens, a first solution", queens_200),
     "knights_tour": ("A closed knight's tour of 10x10, a first solution", knights_tour),
     "hanoi": ("Hanoi, four pegs and nine disks, from the puzzle file", hanoi),
+    "generate_zebra": ("Three minimal 5x5 zebras", partial(generating.minimal, "zebra")),
+    "generate_sudoku": ("Three minimal sudokus", partial(generating.minimal, "sudoku")),
     "nucs_queens": ("11 queens, all 2,680 counted", nucs_queens),
     "nucs_sudoku": ("Ten generated sudokus", nucs_sudoku),
 }

@@ -9,6 +9,7 @@ __all__ = [
     "Cited",
     "Domain",
     "Explanation",
+    "Generated",
     "LimitError",
     "Model",
     "Propagator",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from csp_engine.api.domains import Domain
     from csp_engine.api.explaining import Explanation, Step
     from csp_engine.api.functions import distinct, fn
+    from csp_engine.api.generating import Generated
     from csp_engine.api.loading import PuzzleError, load, loads
     from csp_engine.api.model import Model
     from csp_engine.api.plugins import load_plugin
@@ -53,6 +55,7 @@ else:
             "states",
             "checking",
             "explaining",
+            "generating",
         )
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))

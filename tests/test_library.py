@@ -10,6 +10,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api.library import bundled_puzzles
+from tests.test_generating import SMALL as GENERATORS
 from tests.test_state_library import COSTS as STATE_PUZZLES
 
 WAYS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
@@ -21,9 +22,10 @@ COUNTS = {
     "map-colouring": 18,
     "queens": 92,
 }
+TESTED_ELSEWHERE = {*STATE_PUZZLES, *GENERATORS}
 
 
-@pytest.mark.parametrize("name", [p.name for p in bundled_puzzles() if p.name not in STATE_PUZZLES])
+@pytest.mark.parametrize("name", sorted({p.name for p in bundled_puzzles()} - TESTED_ELSEWHERE))
 def test_a_bundled_puzzle(name):
     check = globals().get(f"check_{name.replace('-', '_')}")
     assert check, f"{name} has no check"

@@ -25,6 +25,7 @@ _FUNCTIONS: Final = {
     "check": "check",
     "count": "count",
     "explain": "explain",
+    "generate": "generate",
     "graph": "graph",
     "hanoi": "hanoi",
     "list": "list_puzzles",

@@ -1,0 +1,169 @@
+"""`csp generate`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from csp_engine.api.generating import (
+    DIFFICULTIES,
+    MAX_ATTEMPTS,
+    Generated,
+    NoPuzzleError,
+    OutOfAttemptsError,
+    Series,
+)
+from csp_engine.api.loading import OutOfTimeError, PuzzleError
+from csp_engine.cli import exits
+from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.instances import answer_all
+from csp_engine.cli.options import Options, shared_options
+from csp_engine.cli.reports import Report, tell, use_utf8
+from csp_engine.cli.runs import Run
+from csp_engine.render.json_text import encode
+from csp_engine.render.scalars import harmless
+
+
+@click.command()
+@click.option(
+    "--difficulty", type=click.Choice(DIFFICULTIES), help="Make puzzles that grade as this."
+)
+@click.option("--count", type=click.IntRange(min=1), metavar="N", help="Make N puzzles.")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="PATH",
+    help="Write to this file, or with --count or --each into this folder.",
+)
+@click.option("--force", is_flag=True, help="Let --out overwrite files.")
+@shared_options
+def generate(
+    difficulty: str | None, count: int | None, out: Path | None, force: bool, **shared: Any
+) -> int:
+    """Make new puzzles, each with one solution.
+
+    PUZZLE has a `candidates` block. It is a .csp or YAML file, - for standard input, or a name
+    from `csp list`, such as zebra-generator.
+    """
+    options = Options(**shared)
+    if options.algorithm != "auto" or options.branch != "auto" or options.memory is not None:
+        raise click.UsageError("--algorithm, --branch and --memory do not apply to generate.")
+    use_utf8()  # as puzzle files are
+    is_series = count is not None or options.each is not None
+    files = None if out is None else _Files(out, force, is_series, count or 1, options.puzzle)
+    return answer_all(options, _Job(options, difficulty, count or 1, files).answer)
+
+
+class _Files:
+    """Where the puzzles go: one file, or numbered files in a folder."""
+
+    def __init__(self, out: Path, force: bool, is_series: bool, count: int, puzzle: str) -> None:
+        self._out = out
+        self._force = force
+        self._count = count
+        self._stem = "puzzle" if puzzle == "-" else Path(puzzle).stem.removesuffix("-generator")
+        self._written = 0
+        self._is_folder = os.path.isdir(out) or (is_series and (count > 1 or not out.suffix))
+        if self._is_folder and not os.path.isdir(out) and os.path.lexists(out):
+            raise PuzzleError(f"`{out}` is not a folder", None, "several puzzles go into one")
+        if not self._is_folder and out.suffix.lower() in (".yaml", ".yml"):
+            raise PuzzleError("a generated puzzle is not YAML", None, "end the name in `.csp`")
+
+    def check(self) -> None:
+        """Refuse the next instance's files before any work is spent on them."""
+        if not self._is_folder:
+            if self._written:
+                raise PuzzleError(f"`{self._out}` holds only one puzzle", None, "name a folder")
+            check_target(self._out, self._force)
+        elif os.path.isdir(self._out):
+            for number in range(self._count):
+                check_target(self._path(self._written + number + 1), self._force)
+        else:
+            check_target(self._out, False)
+
+    def write(self, source: str) -> Path:
+        if self._is_folder:
+            self._out.mkdir(exist_ok=True)
+        path = self._path(self._written + 1)
+        write_lines(path, [source.removesuffix("\n")], self._force)
+        self._written += 1
+        return path
+
+    def _path(self, number: int) -> Path:
+        name = f"{self._stem}-{number:0{len(str(self._count))}}.csp"
+        return self._out / name if self._is_folder else self._out
+
+
+class _Job:
+    def __init__(
+        self, options: Options, difficulty: str | None, count: int, files: _Files | None
+    ) -> None:
+        self._options = options
+        self._difficulty = difficulty
+        self._count = count
+        self._files = files
+        self._made = 0  # for this instance
+        self._printed = 0
+
+    def answer(self, run: Run, report: Report) -> int:
+        self._made = 0
+        try:
+            self._make_all(run, report)
+        except NoPuzzleError as error:
+            return self._stop(report, "none", f"No puzzle: {error}.", exits.NO_SOLUTION)
+        except OutOfAttemptsError:
+            cause = f"none of {MAX_ATTEMPTS} attempts graded as {self._difficulty}"
+            return self._stop_short(report, cause, exits.LIMIT)
+        except OutOfTimeError:
+            cause = f"stopped at the time limit of {self._options.timeout:g} s"
+            return self._stop_short(report, cause, exits.LIMIT)
+        except KeyboardInterrupt:
+            return self._stop_short(report, "interrupted", exits.INTERRUPTED)
+        finally:
+            if self._options.stats:
+                tell(f"puzzles: {self._made:,}, seconds: {run.stats().seconds:.3g}")
+        return exits.ANSWERED
+
+    def _make_all(self, run: Run, report: Report) -> None:
+        if run.model is None:
+            raise KeyboardInterrupt if run.interrupted else OutOfTimeError
+        if self._files is not None:
+            self._files.check()
+        series = Series(run.model, self._options.seed, self._difficulty, run.deadline)
+        for number in range(1, self._count + 1):
+            self._deliver(series.puzzle(number, graded=self._options.as_json), report)
+            self._made = number
+            sys.stdout.flush()
+
+    def _deliver(self, made: Generated, report: Report) -> None:
+        path = None if self._files is None else self._files.write(made.source)
+        if self._options.as_json:
+            fields = {
+                "source": made.source,
+                "clues": made.clues,
+                "solution": made.solution,
+                "difficulty": made.difficulty,
+            }
+            print(encode(report.identity | fields | ({} if path is None else {"file": str(path)})))
+        elif path is not None:
+            print(f"Wrote {harmless(str(path))}, with {len(made.clues):,} chosen clues.")
+        else:
+            self._printed += 1
+            if self._count > 1 or self._options.each is not None:
+                print(f"{'' if self._printed == 1 else chr(10)}# Puzzle {self._printed}")
+            print(made.source, end="")
+
+    def _stop_short(self, report: Report, cause: str, status: int) -> int:
+        message = f"Incomplete: {cause}, with {self._made:,} of {self._count:,} puzzles made."
+        return self._stop(report, "unknown", message, status)
+
+    def _stop(self, report: Report, verdict: str, message: str, status: int) -> int:
+        """Each line of `--each` gets a line of JSON, even if it gave no puzzle."""
+        if self._options.as_json and self._options.each is not None:
+            print(encode(report.identity | {"status": verdict}))
+        tell(message)
+        return status
