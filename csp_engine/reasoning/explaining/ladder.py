@@ -152,7 +152,10 @@ class Ladder:
         return [(cell, others) for _, _, cell, others in sorted(ranked)]
 
     def by_cases(self, cell: int, payload: int) -> Deduction:
-        deduction = Deduction(cell, payload, self.every, self.knowledge.facts.copy())
+        """The facts stand in for the pieces on one small unknown, which they say in full."""
+        knowledge, cells = self.knowledge, self.alone.cells
+        pieces = [at for at in self.every if len(cells[at]) != 1 or at in self.alone.queued]
+        deduction = Deduction(cell, payload, pieces, knowledge.facts.copy())
         deduction.rung = CASES
         return deduction
 

@@ -24,6 +24,8 @@ CROSSING: Final = 2  # values that are taken are crossed off elsewhere
 LAST_PLACE: Final = 3
 LAST_VALUE: Final = 4
 
+_MAX_JOINED_NEEDS: Final = 4
+
 
 @final
 class Step:
@@ -142,7 +144,10 @@ def _can_join(last: Step, step: Step) -> bool:
         return True
     if last.shape != PLAIN or step.shape != PLAIN or CONSTANT in step.facts:
         return False
-    return last.rung == step.rung == ALONE and last.pieces == step.pieces
+    if last.rung != ALONE or step.rung != ALONE or last.pieces != step.pieces:
+        return False
+    more = [cell for cell in step.needs if cell not in last.needs and cell not in step.facts]
+    return not more or len(last.needs) + len(more) <= _MAX_JOINED_NEEDS
 
 
 def _join(last: Step, step: Step) -> None:

@@ -13,6 +13,7 @@ from csp_engine.reasoning.explaining.steps import CROSSING, GIVEN, LAST_PLACE, L
 
 _MAX_LABELS: Final = 5
 _MAX_CLAUSES: Final = 8
+_MAX_NEEDS: Final = 12
 _MAX_LINKS: Final = 6
 
 
@@ -32,8 +33,10 @@ class Writer:
         """With a `claim`, the step ends in that rather than in a contradiction."""
         result = claim or listed(self.names.words(step.facts), "and")
         if step.shape == GIVEN:
+            if len(step.facts) > _MAX_CLAUSES:
+                return f"We start from what is given about {self._count(step.facts)} unknowns."
             return f"We are told that {result}."
-        if step.shape == CROSSING:
+        if step.shape == CROSSING and len(step.needs) + len(step.pieces) > _MAX_LABELS:
             return f"Crossing off what is taken, {result}."
         if step.shape == LAST_PLACE:
             return self._last_place(step)
@@ -54,13 +57,15 @@ class Writer:
         return self._since(step.needs, f"by {labels}, {result}")
 
     def _since(self, needs: Facts, result: str) -> str:
+        if len(needs) > _MAX_NEEDS:
+            return f"Take what we know of {self._count(needs)} unknowns: {result}."
         return f"{self._known(needs)}, so {result}." if needs else f"{result}."
 
     def _known(self, needs: Facts) -> str:
-        clauses = self.names.words(needs)
-        if len(clauses) > _MAX_CLAUSES or len(needs) > 2 * _MAX_CLAUSES:
-            return f"We know about {len(needs)} of the unknowns"
-        return listed(clauses, "and")
+        return listed(self.names.words(needs), "and")
+
+    def _count(self, facts: Facts) -> int:
+        return len({self.knowledge.numbers[cell] for cell in facts})
 
     def _last_place(self, step: Step) -> str:
         names = self.names
@@ -83,13 +88,11 @@ class Writer:
     def _last_value(self, step: Step, result: str) -> str:
         cell = next(iter(step.facts))
         others = {other: lost for other, lost in step.needs.items() if other != cell}
-        reasons = f"{self._known(others)}, so" if others else "So"
-        if cell in step.needs:
-            own = f"{self.names.subject(cell)} {self.names.predicate(cell, step.needs)}"
-            reasons = f"{own}, and {reasons}" if others else f"{own}, so"
+        own = self.names.words({cell: step.needs[cell]}) if cell in step.needs else []
+        reasons = listed(own + self.names.words(others), "and")
         if self.owners[step.pieces[0]].role == STRUCTURE and not step.folded:
-            return f"{reasons} {result}."
-        return f"{reasons} by {self._labels(step.pieces + step.folded)}, {result}."
+            return f"{reasons}, so {result}."
+        return f"{reasons}, so by {self._labels(step.pieces + step.folded)}, {result}."
 
     def _cases(self, step: Step, result: str) -> str:
         labels = self._labels(step.pieces)
@@ -99,6 +102,10 @@ class Writer:
 
     def _supposition(self, step: Step, result: str) -> str:
         links = self._links(step.chain[:-1])
+        then = "Then"
+        if len(links) > _MAX_LINKS:
+            values = self._links([link for link in step.chain[:-1] if link.settled])
+            then, links = "Then, in short,", values or links
         if len(links) > _MAX_LINKS:
             skipped = len(links) - _MAX_LINKS + 1
             links = [*links[: _MAX_LINKS - 2], f"{skipped} more things follow", links[-1]]
@@ -108,7 +115,7 @@ class Writer:
         opening = f"{self._known(step.needs)}. " if 0 < len(step.needs) <= _MAX_CLAUSES else ""
         if CONSTANT in step.facts:
             return f"{opening}Now {chain}: there is no solution."
-        return f"{opening}Suppose that {self._denial(step)}. Then {chain}. So {result}."
+        return f"{opening}Suppose that {self._denial(step)}. {then} {chain}. So {result}."
 
     def _denial(self, step: Step) -> str:
         cell, payload = step.supposed
