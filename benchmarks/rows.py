@@ -83,6 +83,14 @@ def einstein_check() -> Row:
     return Row((1, ["Blends next to water"]), Side(model.check, findings), peers, target=20)
 
 
+def explaining(name: str, slowdown: int) -> Row:
+    """The peer is our own solving, from text, so the target is how much slower we may be."""
+    text = (folder("puzzles") / f"{name}.csp").read_text(encoding="utf-8")
+    ours = Side(lambda: csp.loads(text).explain(), lambda explanation: explanation.solved)
+    solving = Side(lambda: csp.loads(text).solve(), lambda result: result.status == "solved")
+    return Row(True, ours, {"Our own `solve`, from text": solving}, target=1 / slowdown)
+
+
 def queens_12() -> Row:
     require("ortools", "ortools")
     from cp_sat import classics, solving
@@ -165,6 +173,8 @@ ROWS: Mapping[str, tuple[str, Callable[[], Row]]] = {
     "einstein_text": ("Einstein, from text", einstein_text),
     "einstein_process": ("`csp solve einstein`, whole process", einstein_process),
     "einstein_check": ("`check` on Einstein, both models already built", einstein_check),
+    "einstein_explain": ("`explain` on Einstein, from text", partial(explaining, "einstein", 100)),
+    "sudoku_explain": ("`explain` on a hardest-list sudoku", partial(explaining, "sudoku", 1000)),
     "queens_12": ("12 queens, all 14,200 counted", queens_12),
     "queens_13": ("13 queens, all 73,712 counted", queens_13),
     "queens_200": ("200 queens, a first solution", queens_200),
