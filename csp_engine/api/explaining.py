@@ -20,7 +20,7 @@ from csp_engine.model.expressions import BOOLEAN, Expr
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.puzzle import CLUE, Constraint
 from csp_engine.model.source import Span
-from csp_engine.model.values import parts, plain
+from csp_engine.model.values import Item, parts, plain
 from csp_engine.reasoning.explaining import steps
 from csp_engine.reasoning.explaining.grading import grade_deductions
 from csp_engine.reasoning.explaining.ladder import SOLVED, UNFINISHED, refuse_unexplainable
@@ -123,12 +123,14 @@ class Explainer(Search):
 
     def _about(self, value: object, text: str) -> tuple[object, str]:
         operand = plain(value)
-        if parts(operand) is not None or isinstance(operand, range):
+        if operand is None or parts(operand) is not None or isinstance(operand, range):
             raise kinds.expected("a condition or one value to explain", value)
         if kinds.kind_of(operand) == BOOLEAN:
             return operand, text
         if not isinstance(operand, Expr):
-            hint = "ask about a condition or an unknown; for an item's row, write `position(item)`"
+            if isinstance(value, Item) and isinstance(value.row, Expr):
+                return self._about(value.row, f"position({text})")
+            hint = "ask about a condition, an unknown or an item"
             raise PuzzleError(f"`{text}` is a constant, so there is nothing to explain", None, hint)
         search = new_search(self._model, self._deadline, "auto", 0)
         solutions = search.collect(1).solutions
@@ -141,7 +143,7 @@ class Explainer(Search):
         if found is UNDEFINED:
             raise PuzzleError(f"`{text}` is undefined in a solution, so it has no value to explain")
         subject = f"({text})" if text.startswith("if") and " then " in text else text
-        return match(operand, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
+        return match(value, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
 
     def _step(self, writer: Writer, step: steps.Step, claim: str | None) -> Step:
         uses = [self._cite(each) for each in writer.constraints(step.pieces + step.folded)]

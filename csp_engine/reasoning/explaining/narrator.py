@@ -130,10 +130,12 @@ class Narrator:
         return self._group(part, [], part.want_facts(shown, len(knowledge.deductions)))
 
     def _tell_one(self, at: int) -> list[Step]:
-        part = Slice(self.ladder)
-        part.want(at)
-        deduction = self.knowledge.deductions[at]
-        return self._group(part, [], {deduction.cell: deduction.payload})
+        """A deduction, and those that were made with it from the same premises."""
+        part, deductions = Slice(self.ladder), self.knowledge.deductions
+        for other in range(at, len(deductions)):
+            if deductions[other].premises is deductions[at].premises:
+                part.want(other)
+        return self._group(part, [], {deductions[at].cell: deductions[at].payload})
 
     def _conclude(self, proof: Deduction) -> list[Step]:
         part = Slice(self.ladder)
