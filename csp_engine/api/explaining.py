@@ -146,7 +146,7 @@ class Explainer(Search):
         return match(value, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
 
     def _step(self, writer: Writer, step: steps.Step, claim: str | None) -> Step:
-        uses = [self._cite(each) for each in writer.constraints(step.pieces + step.folded)]
+        uses = [self._cite(each) for each in writer.uses(step)]
         needs, facts = writer.names.expressions(step.needs), writer.names.expressions(step.facts)
         return Step(writer.text(step, claim), uses, needs, facts, _RUNGS[step.rung - 1])
 

@@ -36,6 +36,8 @@ clue x[3] < x[4]
 PIGEONS = "var x[1..{n}] in 1..{n} - 1\nfor (a, b) in pairs(x) {{ rule a != b }}"
 PUZZLES = {
     "prices": PRICES,
+    "`of` leans on its category": "entities {\nname: Ann, Bob\nage: 7, 9\npet: dog, cat\n}\n"
+    "clue age of Ann + 1 > age of Bob\nclue age of dog < 8",
     "a Hall set": HALL_SET,
     "wide": "var x, y in 1..70\nclue x + y = 90\nclue x - y = 30",
     "wide, with holes": "var x in 1..100\nclue x % 7 = 3\nclue x % 11 = 5\nclue x != 10",

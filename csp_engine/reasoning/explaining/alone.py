@@ -57,7 +57,7 @@ class Alone:
             self.add(Deduction(CONSTANT, 1, [piece], {}))
         elif tracer.start([piece], knowledge.about(self.cells[piece])) == STABLE:
             for cell, payload in tracer.news():
-                if not knowledge.is_restless(cell):
+                if piece in self.readers[cell] and not knowledge.is_restless(cell):
                     self._add_simple(piece, cell, payload)
 
     def _add_simple(self, piece: int, cell: int, payload: int) -> None:

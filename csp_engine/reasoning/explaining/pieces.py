@@ -6,8 +6,8 @@ from typing import Final, final
 
 from csp_engine.lowering.switchboard import Switchboard
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.expressions import AND, Expr, Unknown
-from csp_engine.model.puzzle import Constraint, Puzzle
+from csp_engine.model.expressions import AND, OCCUPANT, Expr, Unknown
+from csp_engine.model.puzzle import STRUCTURE, Constraint, Puzzle
 
 # An `and` over more unknowns is many rules under one label, such as "all rows differ".
 _MAX_WHOLE: Final = 12
@@ -44,6 +44,19 @@ class Pieces:
                 self.owners.append(owner)
                 self.scopes.append(scope)
 
+    def taken_for_granted(self, extra: list[Constraint]) -> dict[int, int]:
+        """For some unknowns, a piece that holds in part even when its switch is off.
+
+        `category of item` is lowered on the footing that each row has one of the category.
+        """
+        parts = _within([each.condition for each in self.constraints + extra])
+        entries = {scope_of(part.args[1])[0] for part in parts if part.op == OCCUPANT}
+        granted: dict[int, int] = {}
+        for piece, scope in enumerate(self.scopes):
+            if self.owners[piece].role == STRUCTURE and not entries.isdisjoint(scope):
+                granted.update(dict.fromkeys(scope, piece))
+        return granted
+
     def board(self, extra: list[Constraint]) -> Switchboard:
         """A new network with a switch for each piece. All give an unknown the same cell."""
         return Switchboard(self.bare, self.constraints + extra, self.deadline)
@@ -51,14 +64,15 @@ class Pieces:
 
 def scope_of(operand: object) -> list[int]:
     """The numbers of the unknowns in an operand, in order."""
-    numbers: list[int] = []
+    return sorted([part.number for part in _within([operand]) if isinstance(part, Unknown)])
+
+
+def _within(operands: list[object]) -> set[Expr]:
     seen: set[Expr] = set()
-    waiting = [operand]
+    waiting = operands.copy()
     while waiting:
         current = waiting.pop()
         if isinstance(current, Expr) and current not in seen:
             seen.add(current)
             waiting.extend(current.args)
-            if isinstance(current, Unknown):
-                numbers.append(current.number)
-    return sorted(numbers)
+    return seen

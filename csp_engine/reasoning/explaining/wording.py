@@ -9,6 +9,7 @@ from csp_engine.model.puzzle import STRUCTURE, Constraint
 from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, Facts, Link, include
 from csp_engine.reasoning.explaining.ladder import Ladder
 from csp_engine.reasoning.explaining.naming import Names, listed
+from csp_engine.reasoning.explaining.pieces import scope_of
 from csp_engine.reasoning.explaining.steps import CROSSING, GIVEN, LAST_PLACE, LAST_VALUE, Step
 
 _MAX_LABELS: Final = 5
@@ -23,8 +24,18 @@ class Writer:
         self.owners = ladder.pieces.owners
         self.knowledge = ladder.knowledge
         self.names = Names(ladder)
+        self.scopes = ladder.pieces.scopes + [scope_of(each.condition) for each in ladder.extra]
+        self.granted = ladder.pieces.taken_for_granted(ladder.extra)
 
-    def constraints(self, pieces: list[int]) -> list[Constraint]:
+    def uses(self, step: Step) -> list[Constraint]:
+        pieces = step.pieces + step.folded
+        if self.granted and step.shape != GIVEN:
+            numbers = [number for piece in pieces for number in self.scopes[piece]]
+            numbers += [self.knowledge.numbers[c] for c in step.needs | step.facts if c != CONSTANT]
+            pieces += [self.granted[number] for number in numbers if number in self.granted]
+        return self._constraints(pieces)
+
+    def _constraints(self, pieces: list[int]) -> list[Constraint]:
         """The author's, each once. A question's own switch is none of them."""
         count = len(self.owners)
         return list({self.owners[piece]: None for piece in pieces if 0 <= piece < count})
@@ -139,7 +150,7 @@ class Writer:
         return clauses
 
     def _labels(self, pieces: list[int]) -> str:
-        labels = list({_quoted(constraint): None for constraint in self.constraints(pieces)})
+        labels = list({_quoted(constraint): None for constraint in self._constraints(pieces)})
         if len(labels) > _MAX_LABELS:
             more = len(labels) - _MAX_LABELS + 2
             labels = [*labels[: _MAX_LABELS - 2], f"{more} more rules and clues"]
