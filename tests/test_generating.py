@@ -207,3 +207,20 @@ def test_a_difficulty_is_met_or_a_limit_is_raised():
         trivial.generate(difficulty="expert")
     with pytest.raises(csp.LimitError, match="time"):
         trivial.generate(timeout=0)
+
+
+def test_a_generator_still_works_after_a_time_limit_inside_a_define():
+    model = csp.loads(
+        "var x in 1..2\ndefine slow(v) = v + 0 * sum(i % 2 for i in 1..100000)\n"
+        "candidates { clue slow(x) = value(x) }"
+    )
+    with pytest.raises(csp.LimitError):
+        model.generate(timeout=0.002)
+    read_back(model.generate())
+
+
+def test_a_change_to_the_model_reaches_the_next_puzzle():
+    model = csp.loads("var x in 1..9\ncandidates { clue x = value(x) }")
+    first = model.generate().solution["x"]
+    model.assume(f"x != {first}")
+    assert f"clue x != {first}" in model.generate().source

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import Assignment, LimitError, Solution
 from csp_engine.api.search import TIME_LIMIT
 from csp_engine.language.grounding.candidates import Offers
+from csp_engine.language.loading import Grounded
 from csp_engine.language.writing.puzzles import Writer
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.limits import deep_recursion
+from csp_engine.model.limits import collector_paused, deep_recursion
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
-from csp_engine.reasoning.generating.generator import DIFFICULTIES, MAX_ATTEMPTS, Draft, Generator
+from csp_engine.reasoning.generating.generator import (
+    DIFFICULTIES,
+    MAX_ATTEMPTS,
+    Draft,
+    Generator,
+    extended,
+)
 
 if TYPE_CHECKING:
     from csp_engine.api.model import Model
@@ -65,15 +74,13 @@ class Series:
         self._seed = seed
         self._difficulty = difficulty
         self._deadline = deadline
-        grounder = model._grounded.grounder
-        offers = Offers(grounder)
-        offers.suppose(None, deadline)
-        with deep_recursion():
-            self._generator = Generator(self._origin, offers, Writer(grounder), _grade, deadline)
+        self._generator = model._generator or _prepared(model, model._grounded, deadline)
 
     def puzzle(self, number: int, graded: bool = False) -> Generated:
         """Numbers start at 1. If `graded`, its difficulty is found now, within the deadline."""
-        with deep_recursion():
+        self._generator.deadline = self._deadline
+        # Grading leaves garbage; choosing only makes many short-lived objects.
+        with deep_recursion(), nullcontext() if self._difficulty else collector_paused():
             draft = self._generator.make(self._seed, number, self._difficulty)
         made = Generated(draft, self._origin)
         if self._difficulty is not None or graded:
@@ -94,6 +101,17 @@ def generate(
         raise LimitError("attempt") from None
     except NoPuzzleError as error:
         raise PuzzleError(str(error)) from None
+
+
+def _prepared(model: Model, grounded: Grounded, deadline: Deadline) -> Generator:
+    """The model keeps it, unless users' constraints have tied it to this deadline."""
+    offers = Offers(grounded.grounder)
+    offers.suppose(None, deadline)
+    with deep_recursion():
+        generator = Generator(model._puzzle, offers, Writer(grounded.grounder), _grade, deadline)
+        if not calls_users_code(extended(model._puzzle, offers.rules())):
+            model._generator = generator
+    return generator
 
 
 def _grade(puzzle: Puzzle, deadline: Deadline) -> str:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from csp_engine.api.generating import Generated
     from csp_engine.api.paths import PathSearch
     from csp_engine.reasoning.checking.redundancy import Redundancy
+    from csp_engine.reasoning.generating.generator import Generator
 
 _NEVER: Final = Deadline()
 
@@ -47,6 +48,7 @@ class Model:
         self._file_name: str | None = None
         self._names: dict[str, Term] = {}
         self._has_hidden = False
+        self._generator: Generator | None = None
         self._solvers: Solvers | None = None
         self._bound_to: Deadline | None = None  # the deadline that its users' constraints heed
         self._redundancy: Redundancy | None = None  # as `check` last lowered it
@@ -265,6 +267,7 @@ class Model:
                 "vary it through its params, or rule states out with `always`",
             )
         self._solvers = None
+        self._generator = None
         return self._puzzle
 
     def _check_new(self, name: str) -> None:

@@ -27,7 +27,9 @@ class Offers:
 
     def suppose(self, solution: Evaluator | None, deadline: Deadline) -> None:
         """Have `value(e)` read this solution, or none."""
-        self.grounder.reader.solution = solution
+        reader = self.grounder.reader
+        reader.solution = solution
+        reader.open_calls = reader.open_expressions = 0  # a time limit may have left some open
         self.grounder.budget.restart(deadline)
 
     def rules(self) -> list[Constraint]:
