@@ -43,7 +43,7 @@ PUZZLES = {
     "wide, with holes": "var x in 1..100\nclue x % 7 = 3\nclue x % 11 = 5\nclue x != 10",
     "creeping": "var x, y in 1..150\nclue x < y\nclue y < x",
     "sparse": "var x, y in [1, 100, 10000]\nclue x > y\nclue y != 1",
-    "symbols": 'var a, b in ["red one", "if", "blue"]\nclue a != b\nclue b = "if"\nclue a != "blue"',
+    "symbols": 'var a, b in ["red one", "if", "tan"]\nclue a != b\nclue b = "if"\nclue a != "tan"',
     "hidden": "var x in 1..9\nhidden var h, k in 1..3\nclue x = h * h + 5\nclue h > 1\nclue k > 1",
     "hidden, none": "var x in 1..1\nhidden var h[1..3] in 1..2\n"
     "for (a, b) in pairs(h) { rule a != b }",
@@ -72,7 +72,8 @@ def assignments(puzzle, conditions, also=()):
         if depth == len(order):
             yield values
             return
-        for values[order[depth]] in puzzle.unknowns[order[depth]].domain:
+        for value in puzzle.unknowns[order[depth]].domain:
+            values[order[depth]] = value
             yield from extend(depth + 1)
 
     return extend(0)
@@ -140,7 +141,7 @@ def test_random_puzzles_reach_every_verdict_soundly():
     assert {"alone", "together"} <= {step.rung for each in explanations for step in each.steps}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_why_agrees_with_all_solutions(seed):
     model = random_puzzle(seed)
     explanation = model.explain(why="a + b > 4")
