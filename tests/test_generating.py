@@ -8,6 +8,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api import plugins
+from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.evaluator import Evaluator
 
 SMALL = {
@@ -209,13 +210,20 @@ def test_a_difficulty_is_met_or_a_limit_is_raised():
         trivial.generate(timeout=0)
 
 
-def test_a_generator_still_works_after_a_time_limit_inside_a_define():
+def test_a_generator_still_works_after_a_time_limit_inside_a_define(monkeypatch):
     model = csp.loads(
-        "var x in 1..2\ndefine slow(v) = v + 0 * sum(i % 2 for i in 1..100000)\n"
+        "var x in 1..2\ndefine slow(v) = v + 0 * sum(i % 2 for i in 1..5000)\n"
         "candidates { clue slow(x) = value(x) }"
     )
+
+    def check(_):
+        if model._grounded.grounder.reader.open_calls:
+            raise OutOfTimeError
+
+    monkeypatch.setattr(Deadline, "check", check)
     with pytest.raises(csp.LimitError):
-        model.generate(timeout=0.002)
+        model.generate()
+    monkeypatch.undo()
     read_back(model.generate())
 
 

@@ -130,7 +130,15 @@ class Generator:
                 overshoots += 1
             else:
                 cards, excess = more, now
-        return cards if excess == 0 else None
+        return self._trimmed(cards, len(chooser.chosen()), difficulty) if excess == 0 else None
+
+    def _trimmed(self, cards: list[Card], needed: int, difficulty: str) -> list[Card]:
+        """Drop the added clues that made it no easier. The first `needed` keep it unique."""
+        for card in cards[needed:-1]:
+            fewer = [each for each in cards if each is not card]
+            if self._excess(fewer, difficulty) == 0:
+                cards = fewer
+        return cards
 
     def _excess(self, cards: list[Card], difficulty: str) -> int:
         found = self.grade(self._with(sorted(cards, key=_order)), self.deadline)
