@@ -14,7 +14,7 @@ from csp_engine.reasoning.explaining.prover import IMPLIED, Prover
 from csp_engine.reasoning.explaining.tracer import Tracer
 
 # What takes the search longer than this is not seen by looking at one constraint.
-GLANCE: Final = 25
+GLANCE: Final = 5
 _MAX_FACTS: Final = 200
 
 

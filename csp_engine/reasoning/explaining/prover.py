@@ -18,6 +18,7 @@ UNDECIDED: Final = 2
 
 UNLIMITED: Final = -1
 _SLICE: Final = 20_000
+_FUEL_PER_UNKNOWN: Final = 20
 
 
 @final
@@ -26,6 +27,8 @@ class Prover:
         self.board = board
         self.knowledge = knowledge
         self.on: list[int] = []
+        # Any solution gives every unknown a value, which is no sign of a hard question.
+        self.slice = _SLICE + _FUEL_PER_UNKNOWN * len(knowledge.xs)
 
     def use(self, pieces: list[int]) -> None:
         for piece in self.on:
@@ -44,7 +47,7 @@ class Prover:
             return REFUTED if board.has_solution(literals) else IMPLIED
         board.suppose(literals)
         for _ in range(slices):
-            board.network.fuel = _SLICE
+            board.network.fuel = self.slice
             event = board.search.advance()
             if event != PAUSED:
                 return IMPLIED if event == EXHAUSTED else REFUTED
