@@ -54,7 +54,7 @@ def single_rows(report: Report, names: Sequence[str]) -> None:
             continue
         ours, peer, theirs = measure(row)
         ratio = 0.0 if ours.timed_out else theirs.seconds / ours.seconds
-        shown = "" if ours.timed_out else f"{'over ' * theirs.timed_out}{ratio:.1f}x"
+        shown = "" if ours.timed_out else f"{'over ' * theirs.timed_out}{ratio:.3g}x"
         report.row(work, _time(ours), peer, _time(theirs), shown, report.against(ratio, row.target))
 
 

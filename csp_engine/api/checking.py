@@ -151,15 +151,16 @@ class Checker(Search):
             self._check.forced = _partial_values(self._puzzle, forced)
 
     def _cite(self, constraints: list[Constraint]) -> list[Cited]:
-        own = self._model._file_name
-        cited = []
-        for constraint in constraints:
-            span = None if is_assumption(constraint) else constraint.span
-            line = None if span is None else span.line
-            file = None if span is None or span.source.name == own else span.source.name
-            kind = "clue" if constraint.role == CLUE else "rule"
-            cited.append(Cited(constraint.label.text(), line, kind, file))
-        return cited
+        return [cite(self._model, constraint) for constraint in constraints]
+
+
+def cite(model: Model, constraint: Constraint) -> Cited:
+    span = None if is_assumption(constraint) else constraint.span
+    kind = "clue" if constraint.role == CLUE else "rule"
+    if span is None:
+        return Cited(constraint.label.text(), None, kind)
+    file = None if span.source.name == model._file_name else span.source.name
+    return Cited(constraint.label.text(), span.line, kind, file)
 
 
 def check(

@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Final
 
-from csp_engine.api.checking import Cited
+from csp_engine.api.checking import Cited, cite
 from csp_engine.api.model import Model, new_search
 from csp_engine.api.results import Assignment
 from csp_engine.api.search import TIME_LIMIT, Search
-from csp_engine.api.variations import is_assumption
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import kinds
 from csp_engine.model.comparisons import match
@@ -18,7 +17,6 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import UNDEFINED
 from csp_engine.model.expressions import BOOLEAN, Expr
 from csp_engine.model.limits import deep_recursion
-from csp_engine.model.puzzle import CLUE, Constraint
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item, parts, plain
 from csp_engine.reasoning.explaining import steps
@@ -146,17 +144,9 @@ class Explainer(Search):
         return match(value, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
 
     def _step(self, writer: Writer, step: steps.Step, claim: str | None) -> Step:
-        uses = [self._cite(each) for each in writer.uses(step)]
+        uses = [cite(self._model, each) for each in writer.uses(step)]
         needs, facts = writer.names.expressions(step.needs), writer.names.expressions(step.facts)
         return Step(writer.text(step, claim), uses, needs, facts, _RUNGS[step.rung - 1])
-
-    def _cite(self, constraint: Constraint) -> Cited:
-        span = None if is_assumption(constraint) else constraint.span
-        kind = "clue" if constraint.role == CLUE else "rule"
-        if span is None:
-            return Cited(constraint.label.text(), None, kind)
-        file = None if span.source.name == self._model._file_name else span.source.name
-        return Cited(constraint.label.text(), span.line, kind, file)
 
 
 def _as_one(told: list[Step], is_given: list[bool]) -> Step:

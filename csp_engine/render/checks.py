@@ -14,11 +14,11 @@ from csp_engine.render.text import solution_text
 def check_fields(check: Check) -> dict[str, object]:
     return {
         "verdict": check.verdict,
-        "redundant": _records(check.redundant),
-        "enough": None if check.enough is None else _records(check.enough),
-        "conflict": _records(check.conflict),
+        "redundant": cited_records(check.redundant),
+        "enough": None if check.enough is None else cited_records(check.enough),
+        "conflict": cited_records(check.conflict),
         "fits": check.fits,
-        "broken": _records(check.broken),
+        "broken": cited_records(check.broken),
         "broken_together": check.broken_together,
         "forced": check.forced,
         "solutions": check.solutions,
@@ -39,7 +39,7 @@ def check_text(check: Check, questions: Sequence[str], style: Style) -> str:
     return "\n\n".join(filter(None, [*paragraphs, _answer(check)]))
 
 
-def _records(cited: list[Cited]) -> list[dict[str, object]]:
+def cited_records(cited: list[Cited]) -> list[dict[str, object]]:
     return [
         {"label": each.label, "line": each.line} | ({"file": each.file} if each.file else {})
         for each in cited

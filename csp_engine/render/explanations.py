@@ -6,6 +6,7 @@ import textwrap
 from typing import Final
 
 from csp_engine.api.explaining import Explanation, Step
+from csp_engine.render.checks import cited_records
 from csp_engine.render.scalars import harmless
 from csp_engine.render.style import Style
 
@@ -26,12 +27,8 @@ def explanation_fields(explanation: Explanation) -> dict[str, object]:
 
 
 def _record(step: Step) -> dict[str, object]:
-    uses = [
-        {"label": cited.label, "line": cited.line} | ({"file": cited.file} if cited.file else {})
-        for cited in step.uses
-    ]
     facts = {"facts": step.facts, "needs": step.needs}
-    return {"uses": uses, "text": step.text, **facts, "rung": step.rung}
+    return {"uses": cited_records(step.uses), "text": step.text, **facts, "rung": step.rung}
 
 
 def explanation_text(explanation: Explanation, hint: bool, why: str | None, style: Style) -> str:
