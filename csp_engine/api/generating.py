@@ -22,7 +22,6 @@ from csp_engine.reasoning.generating.generator import (
     MAX_ATTEMPTS,
     Draft,
     Generator,
-    extended,
 )
 
 if TYPE_CHECKING:
@@ -109,7 +108,7 @@ def _prepared(model: Model, grounded: Grounded, deadline: Deadline) -> Generator
     offers.suppose(None, deadline)
     with deep_recursion():
         generator = Generator(model._puzzle, offers, Writer(grounded.grounder), _grade, deadline)
-        if not calls_users_code(extended(model._puzzle, offers.rules())):
+        if not calls_users_code(model._puzzle.extended(offers.rules())):
             model._generator = generator
     return generator
 

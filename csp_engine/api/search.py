@@ -27,7 +27,9 @@ class Solvers:
 
     def __init__(self, origin: Puzzle) -> None:
         self.origin = origin
-        self.puzzle: Puzzle = _copy(origin)  # what is added later must not reach a live search
+        self.puzzle: Puzzle = origin.extended(
+            []
+        )  # what is added later must not reach a live search
         self.idle: list[Solver] = []
 
     def borrow(self, deadline: Deadline) -> Solver:
@@ -188,16 +190,3 @@ def unstarted() -> Search:
     search = Search(Deadline())
     search.limit = TIME_LIMIT
     return search
-
-
-def _copy(puzzle: Puzzle) -> Puzzle:
-    copy = Puzzle()
-    copy.title = puzzle.title
-    copy.unknowns = list(puzzle.unknowns)
-    copy.shown = dict(puzzle.shown)
-    copy.entities = puzzle.entities
-    copy.enums = dict(puzzle.enums)
-    copy.constraints = list(puzzle.constraints)
-    copy.objective = puzzle.objective
-    copy.asks = list(puzzle.asks)
-    return copy

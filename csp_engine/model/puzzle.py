@@ -76,3 +76,16 @@ class Puzzle:
         self.asks: list[Ask] = []
         self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
         self.warnings: list[str] = []  # each as `errors.describe` gives it
+
+    def extended(self, constraints: list[Constraint]) -> Puzzle:
+        """A copy, with any more constraints, that later changes to this one do not reach."""
+        copy = Puzzle()
+        copy.title = self.title
+        copy.unknowns = list(self.unknowns)
+        copy.shown = dict(self.shown)
+        copy.entities = self.entities
+        copy.enums = dict(self.enums)
+        copy.constraints = self.constraints + constraints
+        copy.objective = self.objective
+        copy.asks = list(self.asks)
+        return copy

@@ -53,12 +53,12 @@ class Generator:
         grade: Callable[[Puzzle, Deadline], str],
         deadline: Deadline,
     ) -> None:
-        self.puzzle = extended(puzzle, [])
+        self.puzzle = puzzle.extended([])
         self.offers = offers
         self.writer = writer
         self.grade = grade
         self.deadline = deadline
-        self.solver = Solver(extended(puzzle, offers.rules()), deadline)
+        self.solver = Solver(puzzle.extended(offers.rules()), deadline)
 
     def make(self, seed: int, number: int, difficulty: str | None) -> Draft:
         """The puzzle of this number in the seed's series."""
@@ -145,22 +145,8 @@ class Generator:
         return DIFFICULTIES.index(found) - DIFFICULTIES.index(difficulty)
 
     def _with(self, cards: list[Card]) -> Puzzle:
-        return extended(self.puzzle, [card.constraint for card in cards])
+        return self.puzzle.extended([card.constraint for card in cards])
 
 
 def _order(card: Card) -> int:
     return card.site.place
-
-
-def extended(puzzle: Puzzle, constraints: list[Constraint]) -> Puzzle:
-    """A copy with more constraints."""
-    copy = Puzzle()
-    copy.title = puzzle.title
-    copy.unknowns = list(puzzle.unknowns)
-    copy.shown = dict(puzzle.shown)
-    copy.entities = puzzle.entities
-    copy.enums = puzzle.enums
-    copy.constraints = puzzle.constraints + constraints
-    copy.objective = puzzle.objective
-    copy.asks = list(puzzle.asks)
-    return copy
