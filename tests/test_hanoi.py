@@ -200,3 +200,9 @@ def test_output_streams_and_a_closed_pipe_ends_it(form, tmp_path):
             assert (process.wait(30), process.stderr.read()) == (141, b"")
         finally:
             process.kill()
+
+
+def test_a_timeout_stops_the_moves_and_leaves_whole_json():
+    result = run("--disks 60 --json --timeout 0.05")
+    assert (result.exit_code, json.loads(result.stdout)["complete"]) == (3, False)
+    assert run("--disks 60 --timeout 0.05").exit_code == 3

@@ -72,6 +72,7 @@ class Series:
         self._origin = model._puzzle
         self._seed = seed
         self._difficulty = difficulty
+        self.can_grade = model._puzzle.objective is None
         self._deadline = deadline
         self._generator = model._generator or _prepared(model, model._grounded, deadline)
 

@@ -27,9 +27,7 @@ class Solvers:
 
     def __init__(self, origin: Puzzle) -> None:
         self.origin = origin
-        self.puzzle: Puzzle = origin.extended(
-            []
-        )  # what is added later must not reach a live search
+        self.puzzle: Puzzle = origin.extended([])  # later changes must not reach a live search
         self.idle: list[Solver] = []
 
     def borrow(self, deadline: Deadline) -> Solver:

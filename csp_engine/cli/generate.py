@@ -134,19 +134,20 @@ class _Job:
         if self._files is not None:
             self._files.check()
         series = Series(run.model, self._options.seed, self._difficulty, run.deadline)
+        graded = self._options.as_json and series.can_grade
         for number in range(1, self._count + 1):
-            self._deliver(series.puzzle(number, graded=self._options.as_json), report)
+            self._deliver(series.puzzle(number, graded=graded), report, graded)
             self._made = number
             sys.stdout.flush()
 
-    def _deliver(self, made: Generated, report: Report) -> None:
+    def _deliver(self, made: Generated, report: Report, graded: bool) -> None:
         path = None if self._files is None else self._files.write(made.source)
         if self._options.as_json:
             fields = {
                 "source": made.source,
                 "clues": made.clues,
                 "solution": made.solution,
-                "difficulty": made.difficulty,
+                "difficulty": made.difficulty if graded else None,
             }
             print(encode(report.identity | fields | ({} if path is None else {"file": str(path)})))
         elif path is not None:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 import click
 
+from csp_engine.api.loading import Deadline, OutOfTimeError
 from csp_engine.api.results import LimitError
 from csp_engine.cli import exits
 from csp_engine.cli.options import check_seconds, json_option
@@ -20,6 +21,8 @@ from csp_engine.hanoi.methods import DEFAULT_METHOD, MAX_STATES, limit_reached, 
 from csp_engine.render.hanoi import comparison_lines
 from csp_engine.render.json_text import encode
 from csp_engine.render.scalars import harmless, number
+
+_MOVES_BETWEEN_CHECKS = 1024
 
 
 def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
@@ -68,7 +71,7 @@ def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
     type=float,
     callback=check_seconds,
     metavar="SECONDS",
-    help="Stop each search after this long.",
+    help="Stop after this long; with --compare, each search.",
 )
 @click.option(
     "--memory", type=click.IntRange(min=1), metavar="MB", help="Cap each search's memory."
@@ -102,19 +105,25 @@ def hanoi(
     if comparing:
         _print_comparisons((compare(t, max_moves=max_moves, **limits) for t in tasks), as_json)
         return exits.ANSWERED
+    deadline = Deadline(limits["timeout"])
     for towers in tasks:
         try:
             found = plan(towers, method, **limits)
+            if not only_length:
+                (_print_json_moves if as_json else _print_moves)(found, deadline)
+            elif as_json:
+                print(encode({"disks": towers.disks, "length": found.length}), flush=True)
+            else:
+                print((f"{towers.disks}: " if several else "") + number(found.length), flush=True)
+            if towers.disks != sizes[-1]:
+                deadline.check()
+        except OutOfTimeError:
+            tell(f"Incomplete: stopped at the time limit of {limits['timeout']:g} s.")
+            return exits.LIMIT
         except LimitError as error:
             hint = " Raise --max-states, or use another method." if error.limit == "size" else ""
             tell(f"Incomplete: {limit_reached(towers, error)}.{hint}")
             return exits.LIMIT
-        if not only_length:
-            (_print_json_moves if as_json else _print_moves)(found)
-        elif as_json:
-            print(encode({"disks": towers.disks, "length": found.length}), flush=True)
-        else:
-            print((f"{towers.disks}: " if several else "") + number(found.length), flush=True)
     return exits.ANSWERED
 
 
@@ -129,20 +138,28 @@ def _pegs(count: int | None, names: str | None, usual: int) -> int | list[str]:
     return listed
 
 
-def _print_moves(found: Plan) -> None:
+def _in_time(found: Plan, deadline: Deadline) -> Iterator[tuple[str, str]]:
+    for made, move in enumerate(found, 1):
+        if made % _MOVES_BETWEEN_CHECKS == 0:
+            deadline.check()
+        yield move
+
+
+def _print_moves(found: Plan, deadline: Deadline) -> None:
     shown = cache(harmless)
-    sys.stdout.writelines(f"{shown(start)} -> {shown(end)}\n" for start, end in found)
+    moves = _in_time(found, deadline)
+    sys.stdout.writelines(f"{shown(start)} -> {shown(end)}\n" for start, end in moves)
 
 
-def _print_json_moves(found: Plan) -> None:
+def _print_json_moves(found: Plan, deadline: Deadline) -> None:
     quoted, write = cache(encode), sys.stdout.write
     write(f'{{"length": {number(found.length)}, "moves": [')
     comma = ""
     try:
-        for start, end in found:
+        for start, end in _in_time(found, deadline):
             text, comma = f"{comma}[{quoted(start)}, {quoted(end)}]", ", "
             write(text)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, OutOfTimeError):
         write('], "complete": false}\n')
         raise
     write('], "complete": true}\n')

@@ -66,3 +66,8 @@ def test_puzzles_stream_until_an_interrupt(start):
     process.send_signal(signal.SIGINT)
     assert b"interrupted" in process.communicate()[1]
     assert process.returncode == 130
+
+
+def test_a_puzzle_with_an_objective_has_no_difficulty(csp):
+    result = csp("generate", "-", "--json", text=f"var y in 1..3\nmaximize y\n{TRIVIAL}")
+    assert (result.exit_code, json.loads(result.stdout)["difficulty"]) == (0, None)

@@ -109,8 +109,8 @@ class Generator:
         objective = self.puzzle.objective
         if objective is not None:  # the hidden solution is a best one, so only a tie rivals it
             conditions.append(equal(objective.value, hidden.value(objective.value)))
-        rivals = extended(
-            self.puzzle, [Constraint(c, STRUCTURE, Label(""), None) for c in conditions]
+        rivals = self.puzzle.extended(
+            [Constraint(c, STRUCTURE, Label(""), None) for c in conditions]
         )
         rivals.objective = None
         deck = Deck(self.offers.kinds(), self.offers.unroller, hidden, random)
