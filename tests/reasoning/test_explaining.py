@@ -248,3 +248,12 @@ def test_a_limit_gives_no_grade():
 def test_refusals(name, why, message):
     with pytest.raises(csp.PuzzleError, match=message):
         csp.load(name).explain(why=why)
+
+
+def test_a_hint_calls_a_plain_contradiction_no_case_analysis():
+    model = csp.load("einstein")
+    model.assume("Norwegian at 2")
+    explanation = model.explain(hint=True)
+    verify(model, explanation.steps)
+    assert explanation.difficulty != "expert"
+    assert len(explanation.steps[0].uses) == 2

@@ -151,6 +151,13 @@ class Ladder:
             ranked.append((len(bits_of(others)), -int(tracer.store.top), cell, others))
         return [(cell, others) for _, _, cell, others in sorted(ranked)]
 
+    def refutation(self) -> Deduction:
+        """Why a puzzle that is known to have no solution has none, with no steps before it."""
+        traced = None
+        if self.tracer.start(self.every, self.knowledge.facts) == FAILED:
+            traced = _ranked(self.tracer.trace_failure(CONSTANT, 1, _SHORT))
+        return traced or self.by_cases(CONSTANT, 1)
+
     def by_cases(self, cell: int, payload: int) -> Deduction:
         """The facts stand in for the pieces on one small unknown, which they say in full."""
         knowledge, cells = self.knowledge, self.alone.cells

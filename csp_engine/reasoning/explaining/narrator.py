@@ -49,7 +49,7 @@ class Narrator:
             ladder.prover().use(ladder.every)
             if not ladder.prover().is_consistent({}):
                 ladder.verdict = CONTRADICTED
-                return self._conclude(ladder.by_cases(CONSTANT, 1))
+                return self._conclude(ladder.refutation())
             while ladder.verdict == UNFINISHED:
                 ladder.advance()
                 for at in range(seen, len(deductions)):
