@@ -1,0 +1,1 @@
+"""Puzzles, solutions and state graphs as SVG, drawn from their shape."""
