@@ -163,6 +163,10 @@ def cite(model: Model, constraint: Constraint) -> Cited:
     return Cited(constraint.label.text(), span.line, kind, file)
 
 
+def cited_clues(model: Model) -> list[Cited]:
+    return [cite(model, clue) for clue in with_role(model._puzzle, CLUE)]
+
+
 def check(
     model: Model,
     answer: Mapping[str, object] | Solution | str | os.PathLike[str] | None,

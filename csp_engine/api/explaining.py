@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -15,15 +16,16 @@ from csp_engine.model.comparisons import match
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import UNDEFINED
-from csp_engine.model.expressions import BOOLEAN, Expr
+from csp_engine.model.expressions import BOOLEAN, Expr, Unknown
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item, parts, plain
 from csp_engine.reasoning.explaining import steps
 from csp_engine.reasoning.explaining.grading import grade_deductions
-from csp_engine.reasoning.explaining.ladder import SOLVED, UNFINISHED, refuse_unexplainable
+from csp_engine.reasoning.explaining.ladder import SOLVED, UNFINISHED, Ladder, refuse_unexplainable
 from csp_engine.reasoning.explaining.naming import spelled
 from csp_engine.reasoning.explaining.narrator import Narrator
+from csp_engine.reasoning.explaining.replay import Candidates, Replay
 from csp_engine.reasoning.explaining.wording import Writer
 
 _RUNGS: Final = ("alone", "together", "contradiction", "cases")
@@ -66,7 +68,9 @@ class Explainer(Search):
     def __init__(self, model: Model, deadline: Deadline) -> None:
         refuse_unexplainable(model._puzzle)
         super().__init__(deadline)
-        self._model = model
+        self.model = model
+        self._ladder: Ladder | None = None
+        self._groups: list[list[steps.Step]] = []  # what each step that was told is made of
 
     def run(self, hint: bool, why: object) -> Explanation:
         if hint and why is not None:
@@ -81,9 +85,17 @@ class Explainer(Search):
         self.limit = None if self.complete else TIME_LIMIT
         return explanation
 
+    def changes(self) -> Iterator[tuple[Candidates, Candidates, list[Unknown]]]:
+        """For each step just given: the values left before and after it, and what it is about."""
+        if self._ladder is None:
+            return
+        replay = Replay(self._ladder)
+        for group in self._groups:
+            yield replay.take(group)
+
     def _explain(self, hint: bool, why: object) -> Explanation:
         claim, wording = (None, "") if why is None else self._claim(why)
-        narrator = Narrator(self._model._puzzle, self._deadline, claim)
+        narrator = Narrator(self.model._puzzle, self._deadline, claim)
         found = narrator.hint() if hint else narrator.whole() if claim is None else narrator.why()
         ladder, writer = narrator.ladder, Writer(narrator.ladder)
         told = [self._step(writer, step, None) for step in found]
@@ -92,7 +104,9 @@ class Explainer(Search):
             words = f"`{wording}` is {'true' if narrator.holds else 'false'}"
             told[-1] = self._step(writer, found[-1], words)
             told[-1].facts = [fact]
+        groups = [[step] for step in found]
         if hint and told:
+            groups = [found]
             told = [_as_one(told, [step.shape == steps.GIVEN for step in found])]
         explanation = Explanation(told, ladder.verdict == SOLVED, ladder.verdict)
         explanation.holds = narrator.holds
@@ -103,11 +117,12 @@ class Explainer(Search):
             graded = narrator.told if hint or claim is not None else ladder.knowledge.deductions
             explanation.difficulty, explanation.score = grade_deductions(graded)
             explanation.complete = True
+        self._ladder, self._groups = ladder, groups
         return explanation
 
     def _claim(self, why: object) -> tuple[object, str]:
         """The condition to explain, and its text. For a value, that it is as in a solution."""
-        model = self._model
+        model = self.model
         if not isinstance(why, str):
             return self._about(model._value(why), "the term")
         if model._grounded is None:
@@ -130,7 +145,7 @@ class Explainer(Search):
                 return self._about(value.row, f"position({text})")
             hint = "ask about a condition, an unknown or an item"
             raise PuzzleError(f"`{text}` is a constant, so there is nothing to explain", None, hint)
-        search = new_search(self._model, self._deadline, "auto", 0)
+        search = new_search(self.model, self._deadline, "auto", 0)
         solutions = search.collect(1).solutions
         if search.limit is not None:
             raise OutOfTimeError
@@ -141,10 +156,10 @@ class Explainer(Search):
         if found is UNDEFINED:
             raise PuzzleError(f"`{text}` is undefined in a solution, so it has no value to explain")
         subject = f"({text})" if text.startswith("if") and " then " in text else text
-        return match(value, found, True), f"{subject} = {spelled(self._model._puzzle, found)}"
+        return match(value, found, True), f"{subject} = {spelled(self.model._puzzle, found)}"
 
     def _step(self, writer: Writer, step: steps.Step, claim: str | None) -> Step:
-        uses = [cite(self._model, each) for each in writer.uses(step)]
+        uses = [cite(self.model, each) for each in writer.uses(step)]
         needs, facts = writer.names.expressions(step.needs), writer.names.expressions(step.facts)
         return Step(writer.text(step, claim), uses, needs, facts, _RUNGS[step.rung - 1])
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from csp_engine.api.explaining import Explainer, Explanation
 from csp_engine.cli import exits
+from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, output_style
@@ -18,8 +20,16 @@ from csp_engine.render.explanations import explanation_fields, explanation_text
 @click.command()
 @click.option("--hint", is_flag=True, help="Give only the next step. Add progress with --assume.")
 @click.option("--why", metavar="EXPR", help="Give only the steps that this fact or value needs.")
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also write a page that steps through the deductions.",
+)
+@click.option("--force", is_flag=True, help="Let --html replace a file.")
 @shared_options
-def explain(hint: bool, why: str | None, **shared: Any) -> int:
+def explain(hint: bool, why: str | None, page: Path | None, force: bool, **shared: Any) -> int:
     """Show how a person gets to the solution, and how hard that is.
 
     PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
@@ -27,6 +37,10 @@ def explain(hint: bool, why: str | None, **shared: Any) -> int:
     options = Options(**shared)
     if hint and why is not None:
         raise click.UsageError("give --hint or --why, not both.")
+    if page is not None:
+        if options.each is not None:
+            raise click.UsageError("--html shows one puzzle, so it cannot go with --each.")
+        check_target(page, force)
 
     def answer(run: Run, report: Report) -> int:
         found = Explanation()
@@ -34,6 +48,10 @@ def explain(hint: bool, why: str | None, **shared: Any) -> int:
             explainer = Explainer(run.model, run.deadline)
             with run.watching(explainer):
                 found = explainer.run(hint, why)
+            if page is not None:
+                from csp_engine.render.page import explanation_page
+
+                write_lines(page, [explanation_page(explainer, found, hint, why)], force)
         text = None if options.as_json else explanation_text(found, hint, why, output_style())
         report.finish(explanation_fields(found), text, run)
         return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)

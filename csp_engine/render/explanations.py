@@ -38,7 +38,7 @@ def explanation_text(explanation: Explanation, hint: bool, why: str | None, styl
         _wrapped(step.text, "" if hint else f"{number:>{size}}. ")
         for number, step in enumerate(steps, 1)
     ]
-    ending = _ending(explanation, hint, why)
+    ending = ending_text(explanation, hint, why)
     return "\n\n".join(filter(None, ["\n".join(lines), ending and style.strong(_wrapped(ending))]))
 
 
@@ -53,7 +53,7 @@ def _wrapped(text: str, opening: str = "") -> str:
     )
 
 
-def _ending(explanation: Explanation, hint: bool, why: str | None) -> str:
+def ending_text(explanation: Explanation, hint: bool, why: str | None) -> str:
     if not explanation.complete:
         return "These are the steps so far." if explanation.steps else "No step was found yet."
     if explanation.verdict == "none":

@@ -46,7 +46,7 @@ class Names:
 
     def value(self, cell: int, facts: Facts) -> str:
         """The value of a settled unknown, or an item's row."""
-        return self._among(cell, self._values(cell, self.knowledge.state(cell, facts)))
+        return self._among(cell, self.values(cell, self.knowledge.state(cell, facts)))
 
     def words(self, facts: Facts) -> list[str]:
         """Clauses. Unknowns of which the same is said share one."""
@@ -65,11 +65,11 @@ class Names:
             return f"{self.verb(cell, True)} {self.value(cell, facts)}"
         if state < 0:
             cells = [own for own in self.knowledge.cells(cell) if own in facts]
-            ends = [self._among(own, self._values(own, facts[own])) for own in cells]
+            ends = [self._among(own, self.values(own, facts[own])) for own in cells]
             if len(ends) == 2:
                 return f"is from {ends[0]} to {ends[1]}"
             return f"is at {'most' if cell & 1 else 'least'} {ends[0]}"
-        left, lost = self._values(cell, state), self._values(cell, facts[cell])
+        left, lost = self.values(cell, state), self.values(cell, facts[cell])
         if len(left) < len(lost):
             return f"{self.verb(cell, True)} {self._among(cell, left)}"
         return f"{self.verb(cell, False)} {self._among(cell, lost)}"
@@ -99,7 +99,7 @@ class Names:
 
     def _compared(self, cell: int, operator: str, state: int) -> list[str]:
         unknown, item = self.puzzle.unknowns[self.knowledge.numbers[cell]], self.item(cell)
-        values = self._values(cell, state)
+        values = self.values(cell, state)
         if item is None:
             name = unknown.name
             if unknown.index:
@@ -122,7 +122,7 @@ class Names:
         cells = sorted([cell for cell in facts if cell != CONSTANT])
         return [c for c in cells if facts[c] > 0 or c & 1 == 0 or c ^ 1 not in facts]
 
-    def _values(self, cell: int, state: int) -> list[object]:
+    def values(self, cell: int, state: int) -> list[object]:
         """The values in a mask, or the one at a bound."""
         number, decoder = self.knowledge.numbers[cell], self.decoder
         if state < 0:

@@ -50,7 +50,7 @@ class Grouper:
         self.untold: dict[tuple[int, int], Deduction] = {}  # crossings off, by cell and bit
 
     def add(self, deduction: Deduction) -> None:
-        if self._is_crossing(deduction):
+        if self.is_crossing(deduction):
             self.untold[deduction.cell, deduction.payload] = deduction
             return
         step = Step(self._shape(deduction), deduction.rung)
@@ -110,7 +110,7 @@ class Grouper:
         call = constraints[deduction.pieces[0]].condition
         return isinstance(call, Call) and call.relation.name == "distinct" and call.depth == 2
 
-    def _is_crossing(self, deduction: Deduction) -> bool:
+    def is_crossing(self, deduction: Deduction) -> bool:
         if not self._is_distinct(deduction) or self._settles(deduction):
             return False
         premises = deduction.premises
