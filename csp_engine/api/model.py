@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 from csp_engine.api import variations
 from csp_engine.api.conversion import Converter
 from csp_engine.api.plugins import calls_users_code
-from csp_engine.api.results import LimitError, Result, Solution
+from csp_engine.api.results import LimitError, Result, Solution, for_notebook
 from csp_engine.api.search import AssignmentSearch, Search, Solvers
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
@@ -172,6 +172,8 @@ class Model:
             raise ValueError("limit must be at least 1, or None for all solutions")
         search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
         result = search.collect(limit)
+        for solution in result.solutions:
+            self._own(solution)
         _pass_on_warning(search)
         return result
 
@@ -185,7 +187,8 @@ class Model:
         memory: int | None = None,
     ) -> Iterator[Solution]:
         """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
-        return _each_solution(new_search(self, _deadline(timeout), branch, seed, algorithm, memory))
+        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
+        return _each_solution(self, search)
 
     def count(
         self,
@@ -216,7 +219,10 @@ class Model:
         """
         from csp_engine.api.checking import check
 
-        return check(self, answer, _deadline(timeout))
+        checked = check(self, answer, _deadline(timeout))
+        for solution in checked.solutions:
+            self._own(solution)
+        return checked
 
     def explain(
         self, *, hint: bool = False, why: str | Term | None = None, timeout: float | None = None
@@ -255,6 +261,22 @@ class Model:
         from csp_engine.api.graphs import to_networkx
 
         return to_networkx(new_path_search(self, _deadline(timeout), memory=memory), self.title)
+
+    def to_svg(self) -> str:
+        """The unsolved puzzle, as an `<svg>` element.
+
+        Raises `PuzzleError` for a state puzzle, or if the picture would be too large.
+        """
+        from csp_engine.pictures.puzzles import blank_svg
+
+        return blank_svg(self)
+
+    def _repr_svg_(self) -> str | None:
+        return for_notebook(self.to_svg) if self._puzzle.unknowns else None
+
+    def _own(self, solution: Solution) -> Solution:
+        solution._grounded = self._grounded
+        return solution
 
     def _value(self, given: object) -> object:
         return Converter(self._puzzle).value(given)
@@ -359,11 +381,11 @@ def _deadline(timeout: float | None) -> Deadline:
     return Deadline(timeout)
 
 
-def _each_solution(search: Search) -> Iterator[Solution]:
+def _each_solution(model: Model, search: Search) -> Iterator[Solution]:
     try:
         while (solution := search.next()) is not None and not search.unproved:
             _pass_on_warning(search)
-            yield solution
+            yield model._own(solution)
     finally:
         search.close()
     if search.limit is not None:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, KeysView
+from collections.abc import Callable, Iterator, KeysView
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.api.conversion import Converter
+from csp_engine.language.loading import Grounded
 from csp_engine.lowering.solver import Solver
 from csp_engine.model.constants import to_python
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Entities, Puzzle
 from csp_engine.model.resolve import resolve
+
+UNPROVED: Final = "This solution is not proved the best."
 
 
 class LimitError(Exception):
@@ -44,6 +47,8 @@ class Solution:
     `solution["entities"]`, one dict a row. Values are worked out when first read.
     """
 
+    _grounded: Grounded | None = None  # of its model, whose constants a picture may show
+
     @cached_property
     def values(self) -> dict[str, Any]:
         """Everything that is shown, by name. For a state puzzle, the last state."""
@@ -73,6 +78,18 @@ class Solution:
     def states(self) -> list[Any]:
         """The states that the moves pass through, from the start to the goal."""
         return []
+
+    def to_svg(self) -> str:
+        """Its picture, as an `<svg>` element. Raises `PuzzleError` if that would be too large."""
+        return self._svg(None)
+
+    def _svg(self, note: str | None) -> str:
+        from csp_engine.pictures.puzzles import solution_svg
+
+        return solution_svg(self, note)
+
+    def _repr_svg_(self) -> str | None:
+        return for_notebook(self.to_svg)
 
     def keys(self) -> KeysView[str]:
         return self.values.keys()
@@ -151,3 +168,22 @@ class Result:
     solutions: list[Solution]
     complete: bool
     stats: Stats
+
+    def _repr_svg_(self) -> str | None:
+        if not self.solutions:
+            return None
+        first, count = self.solutions[0], len(self.solutions)
+        note = None
+        if self.status == "solved" and first.objective is not None:
+            note = UNPROVED
+        elif count > 1:
+            note = f"The first of {'' if self.complete else 'at least '}{count:,} solutions."
+        return for_notebook(lambda: first._svg(note))
+
+
+def for_notebook(draw: Callable[[], str]) -> str | None:
+    """None where there is no picture, which makes Jupyter show the text instead."""
+    try:
+        return draw()
+    except PuzzleError:
+        return None

@@ -7,43 +7,139 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
+from functools import cached_property
+from typing import Final
 
-from csp_engine.api.model import Model
-from csp_engine.api.results import Solution
+from csp_engine.api.model import Model, from_puzzle
+from csp_engine.api.results import Assignment, Solution
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
-from csp_engine.pictures.canvas import label, new_drawing, safe_text, svg_text
+from csp_engine.pictures import canvas
+from csp_engine.pictures.boards import Board
+from csp_engine.pictures.canvas import safe_text
+from csp_engine.pictures.cells import draw_board
+from csp_engine.pictures.knowledge import Candidates, Knowledge
+from csp_engine.pictures.lines import draw_lattice
+from csp_engine.pictures.listings import answer_board, array_table, scalar_table
+from csp_engine.pictures.moves import moves_svg
+from csp_engine.pictures.panels import (
+    MOST_ROWS,
+    NARROWEST_PROSE,
+    Panel,
+    check_size,
+    numbered,
+    page,
+    prose,
+    under,
+)
+from csp_engine.pictures.shapes import Shape
+from csp_engine.pictures.staircase import entity_table, staircase
+from csp_engine.render.text import colon_after
 
-Candidates = Mapping[Unknown, Collection[object]]
+__all__ = ["Candidates", "Illustrator", "blank_svg", "solution_svg"]
+
+_TITLE_SIZE: Final = 19
+_SPACE_TO_WRITE: Final = "_" * 10
 
 
 class Illustrator:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._puzzle = model._puzzle
+        self._grounded = model._grounded
 
     def blank_svg(self) -> str:
-        return self.progress_svg({}, ())
+        """The puzzle to print. It is not solved, so nothing of a solution can show."""
+        panels = self._panels(Knowledge({}))
+        room = _room(panels)
+        clues = list(dict.fromkeys(safe_text(each.label.text()) for each in self._shape.unmarked))
+        if clues:
+            panels.append(numbered("clues", clues, room))
+        panels += [_answer(question, _SPACE_TO_WRITE, room) for question in self._questions()]
+        return self._page(panels, room)
 
-    def solution_svg(self, solution: Solution) -> str:
-        return solution_svg(solution)
+    def solution_svg(self, solution: Solution, note: str | None = None) -> str:
+        """A `note` goes at the foot, for what the reader should know of the search."""
+        if not isinstance(solution, Assignment):
+            return moves_svg(solution)
+        values = {unknown: (solution._read(unknown),) for unknown in self._shape.shown}
+        panels = self._panels(Knowledge(values, is_solution=True))
+        answers = list(zip(self._questions(), solution.answers, strict=True))
+        if solution.objective is not None:
+            answers.insert(0, ("Objective", solution.objective))
+        room = _room(panels)
+        panels += [_answer(question, answer, room) for question, answer in answers]
+        if note is not None:
+            panels.append(prose("note", note, room, fill=canvas.MUTED))
+        return self._page(panels, room)
 
     def progress_svg(
         self, candidates: Candidates, changed: Collection[Unknown], before: Candidates | None = None
     ) -> str:
         """An unknown without candidates is wholly open. `before` narrows the highlights."""
-        return _lines([f"{u.name}{list(u.index)}: {list(v)}" for u, v in candidates.items()])
+        return page(self._panels(Knowledge(candidates, changed, before)))
+
+    @cached_property
+    def _shape(self) -> Shape:
+        if self._puzzle.system is not None:
+            hint = "draw its solution, or its graph with `csp graph --out`"
+            raise PuzzleError("a state puzzle has no blank picture", None, hint)
+        names = {} if self._grounded is None else self._grounded.grounder.scope.namespace.values
+        return Shape(self._puzzle, list(names.values()))
+
+    def _questions(self) -> list[str]:
+        check_size(len(self._puzzle.asks), MOST_ROWS, "questions")
+        return [safe_text(ask.label.text()) for ask in self._puzzle.asks]
+
+    def _panels(self, known: Knowledge) -> list[Panel]:
+        shape, entities = self._shape, self._puzzle.entities
+        panels = []
+        if entities is not None:
+            panels += filter(None, [staircase(entities, known), entity_table(entities, known)])
+        if shape.scalars:
+            panels.append(scalar_table(shape.scalars, known))
+        for name, unknowns in shape.arrays.items():
+            grid = shape.grids.get(name)
+            if grid is None:
+                panels.append(array_table(safe_text(name), unknowns, known))
+                continue
+            panel = (
+                draw_board(grid, known) if isinstance(grid, Board) else draw_lattice(grid, known)
+            )
+            panels.append(panel if shape.is_self_evident else _named(safe_text(name), panel))
+        return panels
+
+    def _page(self, panels: list[Panel], room: float) -> str:
+        if self._puzzle.title:
+            title = safe_text(self._puzzle.title)
+            panels.insert(0, prose("title", title, room, _TITLE_SIZE, font_weight="bold"))
+        return page(panels)
 
 
-def solution_svg(solution: Solution) -> str:
-    return _lines([f"{name} = {value}" for name, value in solution.values.items()])
+def solution_svg(solution: Solution, note: str | None = None) -> str:
+    if not isinstance(solution, Assignment):
+        return moves_svg(solution)
+    model = from_puzzle(solution._puzzle)
+    model._grounded = solution._grounded
+    return Illustrator(model).solution_svg(solution, note)
 
 
 def blank_svg(model: Model) -> str:
     return Illustrator(model).blank_svg()
 
 
-def _lines(lines: list[str]) -> str:
-    drawing = new_drawing(600, 20 * len(lines) + 20)
-    for place, line in enumerate(lines):
-        drawing.append(label(safe_text(line), 10, 20 + 20 * place))
-    return svg_text(drawing)
+def _room(panels: list[Panel]) -> float:
+    """Text runs as wide as what is drawn."""
+    return max([NARROWEST_PROSE, *(panel.width for panel in panels)])
+
+
+def _answer(question: str, answer: object, room: float) -> Panel:
+    board = answer_board(answer)
+    if board is not None:
+        return _named(question, board)
+    text = f"{question}{colon_after(question)} {safe_text(answer)}"
+    return prose("answer", text, room, font_weight="bold")
+
+
+def _named(name: str, panel: Panel) -> Panel:
+    return under(prose("name", name, _room([panel]), font_weight="bold"), panel)

@@ -22,7 +22,7 @@ def draw_edges(edges: dict[Any, Any], glyphs: Glyphs) -> list[str] | None:
 
     None if the array is anything else, or if its lines would run into each other.
     """
-    if not all(_is_straight(edge) and lines in (0, 1, 2) for edge, lines in edges.items()):
+    if not all(is_straight(edge) and lines in (0, 1, 2) for edge, lines in edges.items()):
         return None
     points = {point for edge in edges for point in edge}
     (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
@@ -55,7 +55,7 @@ def _is_pair(key: object) -> bool:
     return isinstance(key, tuple) and len(key) == 2
 
 
-def _is_straight(edge: Any) -> bool:
+def is_straight(edge: Any) -> bool:
     if not (_is_pair(edge) and all(map(is_position, edge))):
         return False
     (r, c), (y, x) = edge

@@ -27,12 +27,13 @@ def solution_text(solution: Solution, questions: Sequence[str], style: Style) ->
         asked.insert(0, ("Objective", solution.objective))
     if solution.cost is not None:
         asked.insert(0, ("Cost", solution.cost))
-    answers = [
-        _named(label, "" if label.endswith(("?", ":", "\uff1f", "\uff1a")) else ":", value, style)
-        for label, value in asked
-    ]
+    answers = [_named(label, colon_after(label), value, style) for label, value in asked]
     body = _values(solution, style) if solution.cost is None else [_moves(solution.moves)]
     return "\n\n".join(_paragraphs(body) + _paragraphs(answers))
+
+
+def colon_after(question: str) -> str:
+    return "" if question.endswith(("?", ":", "\uff1f", "\uff1a")) else ":"
 
 
 def _values(solution: Solution, style: Style) -> list[list[str]]:

@@ -1,0 +1,88 @@
+"""Tables for unknowns that lie on no board, and panels for the answers to questions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from csp_engine.model.expressions import BOOLEAN, NUMBER, Unknown
+from csp_engine.pictures.boards import Board, index_of
+from csp_engine.pictures.canvas import safe_text, text_width
+from csp_engine.pictures.cells import draw_board
+from csp_engine.pictures.knowledge import Knowledge
+from csp_engine.pictures.panels import Panel, table
+from csp_engine.render.text import is_grid
+
+_MOST_CANDIDATES: Final = 10
+_WIDEST_ROW: Final = 420  # a list that is any wider runs down the page
+_MOST_COLUMNS: Final = 30
+_MOST_ANSWER_CELLS: Final = 10_000
+_WIDEST_BOARD_TEXT: Final = 48
+
+
+def widest_value(unknown: Unknown) -> float:
+    domain = unknown.domain
+    values = [*domain[:1], *domain[-1:]] if isinstance(domain, range) else domain
+    return max((text_width(safe_text(value)) for value in values), default=0)
+
+
+def fits_a_cell(unknown: Unknown) -> bool:
+    return widest_value(unknown) <= _WIDEST_BOARD_TEXT
+
+
+def scalar_table(unknowns: Sequence[Unknown], known: Knowledge) -> Panel:
+    return _list_table([], {safe_text(unknown.name): unknown for unknown in unknowns}, known)
+
+
+def array_table(name: str, unknowns: Sequence[Unknown], known: Knowledge) -> Panel:
+    entries = {index_of(unknown): unknown for unknown in unknowns}
+    if len(unknowns[0].index) == 2:
+        rows, columns = (list(dict.fromkeys(axis)) for axis in zip(*entries, strict=True))
+        if len(columns) <= _MOST_COLUMNS:
+            head = [name, *map(safe_text, columns)]
+            body = [[safe_text(r), *(entries[r, c] for c in columns)] for r in rows]
+            return _filled([head, *body], True, known)
+    return _list_table([name], {safe_text(key): entry for key, entry in entries.items()}, known)
+
+
+def answer_board(answer: Any) -> Panel | None:
+    """An answer that is a grid of Booleans or of short values."""
+    if not is_grid(answer) or len(answer) * len(answer[0]) > _MOST_ANSWER_CELLS:
+        return None
+    values = {(r, c): value for r, row in enumerate(answer) for c, value in enumerate(row)}
+    if any(text_width(safe_text(value)) > _WIDEST_BOARD_TEXT for value in values.values()):
+        return None
+    kind = BOOLEAN if all(isinstance(value, bool) for value in values.values()) else NUMBER
+    cells = {point: Unknown(0, "", point, (value,), kind, False) for point, value in values.items()}
+    known = Knowledge({cell: cell.domain for cell in cells.values()}, is_solution=True)
+    return draw_board(Board(cells, range(len(answer)), range(len(answer[0]))), known)
+
+
+def _list_table(name: list[str], entries: dict[str, Unknown], known: Knowledge) -> Panel:
+    widths = [max(text_width(key), widest_value(unknown)) + 20 for key, unknown in entries.items()]
+    if known.is_solution and name and sum(widths) + text_width(name[0]) <= _WIDEST_ROW:
+        return _filled([["", *entries], [*name, *entries.values()]], True, known)
+    rows: list[list[object]] = [[key, unknown] for key, unknown in entries.items()]
+    return _filled([["", *name], *rows] if name else rows, bool(name), known)
+
+
+def _filled(rows: Sequence[Sequence[object]], headed: bool, known: Knowledge) -> Panel:
+    """A table of texts and unknowns. Each column has room for any value, so shows none early."""
+    texts = [[_text(cell, known) for cell in row] for row in rows]
+    changed = [
+        (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell in known.changed
+    ]
+    widths = [
+        max(widest_value(cell) if isinstance(cell, Unknown) else 0 for cell in column)
+        for column in zip(*rows, strict=True)
+    ]
+    return table(texts, headed, changed, widths)
+
+
+def _text(cell: object, known: Knowledge) -> str:
+    if not isinstance(cell, Unknown):
+        return str(cell)
+    value = known.value(cell)
+    if value is not None:
+        return safe_text(value)
+    return " | ".join(map(safe_text, known.narrowed(cell, _MOST_CANDIDATES)))
