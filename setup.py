@@ -134,7 +134,7 @@ with tempfile.TemporaryDirectory() as folder:
     setup(
         packages=find_packages(include=["csp_engine*"]) + [f"csp_engine.{n}" for n in BUNDLED],
         package_dir={f"csp_engine.{name}": name for name in BUNDLED},
-        package_data={"csp_engine": ["py.typed"]}
+        package_data={"csp_engine": ["py.typed"], "csp_engine.playground": ["page/*"]}
         | {f"csp_engine.{name}": patterns for name, patterns in BUNDLED.items()},
         ext_modules=extensions(Path(folder)),
         cmdclass={"build_py": BuildWithTables},

@@ -30,6 +30,7 @@ _FUNCTIONS: Final = {
     "hanoi": "hanoi",
     "list": "list_puzzles",
     "new": "new",
+    "serve": "serve",
     "solve": "solve",
 }
 

@@ -1,0 +1,93 @@
+"""The engine's findings, as messages for the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+from csp_engine.api.checking import Check, Cited
+from csp_engine.api.loading import PuzzleError
+from csp_engine.api.results import Solution
+from csp_engine.playground.limits import Message
+from csp_engine.render.checks import check_text
+from csp_engine.render.scalars import inline
+from csp_engine.render.style import BOXES, Style
+
+PLAIN: Final = Style(BOXES)
+_LISTED: Final = re.compile(r"  (line (\d+)|\S+) +(.*)")
+_MOST_CHARACTERS: Final = 200_000
+
+
+def error_message(error: PuzzleError, name: str) -> Message:
+    """Its place is marked only if it is in the file of this name, and not in an included one."""
+    message: Message = {"kind": "error", "message": error.message, "hint": error.hint}
+    span = error.span
+    if span is None:
+        return message
+    if error.file != name:
+        return message | {"place": f"{Path(span.source.name).name}:{span.line}"}
+    return message | {"line": span.line, "column": span.column, "length": span.end - span.start}
+
+
+def warning_message(warning: str, name: str) -> Message:
+    first, *rest = warning.split("\n")
+    placed = re.fullmatch(rf"{re.escape(name)}:(\d+):\d+: (.*)", first)
+    if placed is None:
+        return {"kind": "warning", "message": warning}
+    hint = " ".join(rest[2:]).strip()  # after the line and its caret
+    return {"kind": "warning", "line": int(placed[1]), "message": placed[2], "hint": hint}
+
+
+def picture(draw: Callable[[], str], caption: str = "") -> Message:
+    try:
+        return {"kind": "picture", "caption": caption, "svg": draw()}
+    except PuzzleError as error:
+        return note(f"No picture: {error.message}.")
+
+
+def note(text: str) -> Message:
+    return {"kind": "note", "text": text, "items": []}
+
+
+def as_text(text: str) -> Message:
+    cut = "\n…" if len(text) > _MOST_CHARACTERS else ""
+    return {"kind": "text", "text": text[:_MOST_CHARACTERS] + cut}
+
+
+def answers(solution: Solution, questions: Sequence[str]) -> Message:
+    totals = [("Objective", solution.objective), ("Cost", solution.cost)]
+    rows = [(label, value) for label, value in totals if value is not None]
+    rows += zip(questions, solution.answers, strict=True)
+    return {"kind": "answers", "rows": [(label, inline(value)) for label, value in rows]}
+
+
+def marks(style: str, cited: Sequence[Cited]) -> Message:
+    return {"kind": "lines", "style": style, "lines": own_lines(cited)}
+
+
+def own_lines(cited: Sequence[Cited]) -> list[int]:
+    return sorted({each.line for each in cited if each.line and each.file is None})
+
+
+def clue_notes(check: Check) -> Iterator[Message]:
+    """What `csp check` says of the clues, with each list's lines apart for the page to link."""
+    if check.verdict not in ("none", "unique"):
+        return
+    bare = Check(check.verdict, complete=check.complete)
+    bare.conflict, bare.redundant = _shortened(check.conflict), _shortened(check.redundant)
+    bare.enough = None if check.enough is None else _shortened(check.enough)
+    for paragraph in check_text(bare, [], PLAIN).split("\n\n")[1:]:
+        heading, *lines = paragraph.split("\n")
+        items = [
+            {"line": int(found[2] or 0), "place": found[1], "label": found[3]}
+            for found in map(_LISTED.fullmatch, lines)
+            if found
+        ]
+        yield note(heading) | {"items": items}
+
+
+def _shortened(cited: list[Cited]) -> list[Cited]:
+    return [replace(each, file=each.file and Path(each.file).name) for each in cited]

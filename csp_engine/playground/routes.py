@@ -1,0 +1,104 @@
+"""What the page asks of the server. The routes are private to it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import mimetypes
+from contextlib import suppress
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from uuid import uuid4
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from csp_engine.api.drafts import MAX_FILE_SIZE, Draft, bundled_drafts, starters
+from csp_engine.api.generating import DIFFICULTIES
+from csp_engine.api.loading import PuzzleError
+from csp_engine.playground.highlighting import highlights
+from csp_engine.playground.limits import Message
+from csp_engine.playground.pool import Pool
+
+
+def routes(pool: Pool, first: Draft | None) -> list[BaseRoute]:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    shelf = {
+        "bundled": [asdict(draft) for draft in bundled_drafts()],
+        "starters": [asdict(draft) for draft in starters()],
+        "first": first and asdict(first),
+        "run": uuid4().hex,  # so that `first` is opened once, and not at each reload
+        "largest": MAX_FILE_SIZE,
+        "difficulties": DIFFICULTIES,
+        "example": "einstein.csp",
+    }
+
+    async def jobs(socket: WebSocket) -> None:
+        await _serve_jobs(socket, pool)
+
+    return [
+        Route("/shelf", lambda _: JSONResponse(shelf)),
+        Route("/decode", _decode, methods=["POST"]),
+        Route("/highlight", _highlight, methods=["POST"]),
+        WebSocketRoute("/jobs", jobs),
+        Mount("/codemirror", StaticFiles(directory=_codemirror())),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
+    ]
+
+
+def _codemirror() -> Path:
+    """NiceGUI's build of the editor. The `web` extra pins the versions that keep it here."""
+    spec = find_spec("nicegui")
+    assert spec is not None and spec.origin is not None
+    folder = Path(spec.origin).parent / "elements" / "codemirror" / "dist"
+    if not (folder / "index.js").is_file():
+        hint = 'install the right one with `pip install "csp-engine[web]"`'
+        raise PuzzleError("this version of NiceGUI lacks the playground's editor", None, hint)
+    return folder
+
+
+async def _decode(request: Request) -> Response:
+    """A file's text, read as every command reads it."""
+    try:
+        draft = Draft.decoded(request.query_params.get("name", ""), await request.body())
+    except PuzzleError as error:
+        return JSONResponse({"error": "; ".join(filter(None, [error.message, error.hint]))})
+    return JSONResponse({"text": draft.text})
+
+
+async def _highlight(request: Request) -> Response:
+    text = (await request.body()).decode(errors="replace")
+    draft = Draft(request.query_params.get("name", ""), text)
+    return JSONResponse(await run_in_threadpool(highlights, draft))
+
+
+async def _serve_jobs(socket: WebSocket, pool: Pool) -> None:
+    """A page has one job at a time: its next message, or its leaving, cancels the last."""
+
+    async def answer(request: Message) -> None:
+        async def send(message: Message) -> None:
+            with suppress(WebSocketDisconnect, RuntimeError):  # the page has just left
+                await socket.send_text(json.dumps(message | {"id": request["id"]}))
+
+        await pool.run(request, send)
+        await send({"kind": "done"})
+
+    await socket.accept()
+    job: asyncio.Task[None] | None = None
+    try:
+        async for request in socket.iter_json():
+            await _cancel(job)
+            job = asyncio.create_task(answer(request)) if "task" in request else None
+    finally:
+        await _cancel(job)
+
+
+async def _cancel(job: asyncio.Task[None] | None) -> None:
+    if job is not None:
+        job.cancel()
+        await asyncio.wait([job])
