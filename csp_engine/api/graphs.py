@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
-from csp_engine.api.paths import PathSearch, shown_state
+from csp_engine.api.paths import PathSearch, Route, shown_state
 from csp_engine.api.results import LimitError
 from csp_engine.api.search import MEMORY_LIMIT
 from csp_engine.model.expressions import Number
+from csp_engine.model.limits import deep_recursion
 
 if TYPE_CHECKING:
     import networkx
@@ -43,11 +44,35 @@ class StateGraph:
             for label, target, cost in self._reachable.edges(node):
                 yield node, target, label, cost
 
+    def cheapest_path(self) -> tuple[list[int], Route | None]:
+        """Its nodes and its moves, by the search's algorithm; none if no goal can be reached."""
+        path = next(self._search.finder().paths(), None)
+        if path is None:
+            return [], None
+        route = Route(self._search.system, path.labels, path.cost, path.end)
+        states = [state for _, state, _ in self.nodes()]
+        return [states.index(state) for state in route.states], route
+
     def _numbers(self) -> Iterator[int]:
         for node in range(self.size):
             if node % _NODES_A_PULSE == 0:
                 self._search.pulse()
             yield node
+
+
+def has_more_states(search: PathSearch, most: int) -> bool:
+    """Looks no further than that many, so it is quick even where the graph has no end."""
+    system = search.system
+    waiting = [system.start] if system.start_is_allowed else []
+    seen = set(waiting)
+    with deep_recursion():
+        while waiting and len(seen) <= most:
+            search.pulse()
+            for step in system.successors(waiting.pop(0)):
+                if step.state not in seen:
+                    seen.add(step.state)
+                    waiting.append(step.state)
+    return len(seen) > most
 
 
 def to_networkx(search: PathSearch, title: str | None) -> networkx.MultiDiGraph[int]:

@@ -18,8 +18,10 @@ from csp_engine.render.graphs import WRITERS
 from csp_engine.render.scalars import harmless
 
 if TYPE_CHECKING:
-    from csp_engine.api.graphs import StateGraph
+    from csp_engine.api.paths import PathSearch
 
+_PICTURE: Final = ".svg"
+_SUFFIXES: Final = (_PICTURE, *WRITERS)
 _MOST_EDGES_WRITTEN: Final = 5_000_000  # about 600 MB of GraphML
 
 
@@ -28,12 +30,12 @@ _MOST_EDGES_WRITTEN: Final = 5_000_000  # about 600 MB of GraphML
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write the graph to a .graphml, .dot or .gv file.",
+    help="Draw the graph in a .svg file, or write it to a .graphml, .dot or .gv file.",
 )
 @click.option("--force", is_flag=True, help="Let --out replace a file.")
 @instance_options
 def graph(out: Path | None, force: bool, **shared: Any) -> int:
-    """Measure a state puzzle's graph, or write it to a file.
+    """Measure a state puzzle's graph, draw it, or write it to a file.
 
     PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
     """
@@ -41,40 +43,68 @@ def graph(out: Path | None, force: bool, **shared: Any) -> int:
     if out is not None:
         if options.each is not None:
             raise click.UsageError("--out holds one graph, so it cannot go with --each.")
-        if out.suffix.lower() not in WRITERS:
-            raise click.UsageError(f"end the name of --out in one of {', '.join(WRITERS)}.")
+        if out.suffix.lower() not in _SUFFIXES:
+            raise click.UsageError(f"end the name of --out in one of {', '.join(_SUFFIXES)}.")
         check_target(out, force)
 
     def answer(run: Run, report: Report) -> int:
-        from csp_engine.api.graphs import StateGraph
-
         sizes: dict[str, int] = {}
-        written = False
+        refusal = ""
         if run.model is not None:
-            search = new_path_search(run.model, run.deadline, memory=options.memory)
+            # Dijkstra's path is cheapest even where an estimate overshoots.
+            search = new_path_search(run.model, run.deadline, "dijkstra", options.memory)
             with run.watching(search), search.within_limits():
-                found = StateGraph(search)
-                sizes = _sizes(found)
-                if out is not None and found.edge_count <= _MOST_EDGES_WRITTEN:
-                    lines = WRITERS[out.suffix.lower()](found, run.model.title or "")
-                    write_lines(out, lines, force)
-                    written = True
-                search.complete = True
+                try:
+                    _measure_and_write(search, run.model.title or "", sizes, out, force)
+                except _TooLargeError as error:
+                    refusal = f": {error}"
+                search.complete = bool(sizes)
+        written = out is not None and run.search.complete and not refusal
         summary = ", ".join(_counted(size, name) for name, size in sizes.items())
         if written:
             summary += f"\nWrote {harmless(str(out))}."
         report.finish({"states": None, "edges": None, "goals": None, **sizes}, summary, run)
         if out is None or written:
             return run.exit_status(exits.ANSWERED)
-        too_large = f": a file may hold {_MOST_EDGES_WRITTEN:,} edges" * run.search.complete
-        tell(f"`{out}` was not written{too_large}.")
+        tell(f"`{out}` was not written{refusal}.")
         return run.exit_status(exits.LIMIT)
 
     return answer_all(options, answer)
 
 
-def _sizes(found: StateGraph) -> dict[str, int]:
-    return {"states": found.size, "edges": found.edge_count, "goals": found.goal_count()}
+class _TooLargeError(Exception):
+    """Says what the file can hold."""
+
+
+def _measure_and_write(
+    search: PathSearch, title: str, sizes: dict[str, int], out: Path | None, force: bool
+) -> None:
+    """Fills in `sizes` as soon as they are known, as a limit may come later."""
+    from csp_engine.api.graphs import StateGraph, has_more_states
+
+    suffix = "" if out is None else out.suffix.lower()
+    if suffix == _PICTURE:
+        from csp_engine.pictures.graph import MOST_LINES, MOST_STATES, graph_svg
+
+        if has_more_states(search, MOST_STATES):
+            raise _unreadable(f"{MOST_STATES:,} states")
+    found = StateGraph(search)
+    sizes.update(states=found.size, edges=found.edge_count, goals=found.goal_count())
+    if out is None:
+        return
+    if found.edge_count > _MOST_EDGES_WRITTEN:
+        raise _TooLargeError(f"a file may hold {_MOST_EDGES_WRITTEN:,} edges")
+    if suffix != _PICTURE:
+        write_lines(out, WRITERS[suffix](found, title), force)
+    elif picture := graph_svg(found, title, search.pulse):
+        write_lines(out, [picture], force)
+    else:
+        raise _unreadable(f"{MOST_LINES:,} lines")
+
+
+def _unreadable(most: str) -> _TooLargeError:
+    advice = "Make the puzzle smaller with --set, or write a .graphml or .dot file"
+    return _TooLargeError(f"a picture of more than {most} is too large to read. {advice}")
 
 
 def _counted(size: int, plural: str) -> str:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
-from functools import cache
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,16 +10,25 @@ import click
 from csp_engine.api.loading import Deadline, OutOfTimeError
 from csp_engine.api.results import LimitError
 from csp_engine.cli import exits
+from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.hanoi_output import (
+    animation,
+    chart,
+    print_comparisons,
+    print_length,
+    print_moves,
+)
 from csp_engine.cli.options import check_seconds, json_option
-from csp_engine.cli.reports import output_style, tell, use_utf8
-from csp_engine.hanoi import METHODS, Comparison, Plan, Towers, compare, plan
+from csp_engine.cli.reports import tell, use_utf8
+from csp_engine.hanoi import METHODS, Comparison, Towers, plan
 from csp_engine.hanoi.comparison import MAX_MOVES
-from csp_engine.hanoi.methods import DEFAULT_METHOD, MAX_STATES, limit_reached, pegs_of
-from csp_engine.render.hanoi import comparison_lines
-from csp_engine.render.json_text import encode
-from csp_engine.render.scalars import harmless, number
-
-_MOVES_BETWEEN_CHECKS = 1024
+from csp_engine.hanoi.methods import (
+    DEFAULT_METHOD,
+    MAX_STATES,
+    limit_reached,
+    pegs_of,
+    seconds_left,
+)
 
 
 def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
@@ -53,6 +59,13 @@ def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
 @click.option("--length", "only_length", is_flag=True, help="Print only the number of moves.")
 @click.option("--compare", "comparing", is_flag=True, help="Table the methods side by side.")
 @click.option(
+    "--svg",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also animate the disks in this file; with --compare, chart the lengths.",
+)
+@click.option("--force", is_flag=True, help="Let --svg replace a file.")
+@click.option(
     "--max-states",
     type=click.IntRange(min=0),
     default=MAX_STATES,
@@ -71,7 +84,7 @@ def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
     type=float,
     callback=check_seconds,
     metavar="SECONDS",
-    help="Stop after this long; with --compare, each search.",
+    help="Stop after this long.",
 )
 @click.option(
     "--memory", type=click.IntRange(min=1), metavar="MB", help="Cap each search's memory."
@@ -86,7 +99,10 @@ def hanoi(
     names: str | None,
     only_length: bool,
     comparing: bool,
+    svg: Path | None,
+    force: bool,
     max_moves: int,
+    timeout: float | None,
     as_json: bool,
     **limits: Any,
 ) -> int:
@@ -96,35 +112,48 @@ def hanoi(
         raise click.UsageError("--compare runs every method; leave out --method and --length.")
     if several and not (comparing or only_length):
         raise click.UsageError("a range of disks needs --compare or --length.")
+    if svg is not None:
+        if several and not comparing:
+            raise click.UsageError("--svg animates one pile; chart a range with --compare.")
+        check_target(svg, force)
     method = method or DEFAULT_METHOD
     layout = _pegs(pegs, names, usual=4 if comparing else pegs_of(method) or 3)
     Towers(sizes[-1], layout, source, target)  # refuse a bad range before printing any of it
     tasks = (Towers(disks, layout, source, target) for disks in sizes)
     if as_json:
         use_utf8()
-    if comparing:
-        _print_comparisons((compare(t, max_moves=max_moves, **limits) for t in tasks), as_json)
-        return exits.ANSWERED
-    deadline = Deadline(limits["timeout"])
-    for towers in tasks:
-        try:
-            found = plan(towers, method, **limits)
-            if not only_length:
-                (_print_json_moves if as_json else _print_moves)(found, deadline)
-            elif as_json:
-                print(encode({"disks": towers.disks, "length": found.length}), flush=True)
-            else:
-                print((f"{towers.disks}: " if several else "") + number(found.length), flush=True)
-            if towers.disks != sizes[-1]:
-                deadline.check()
-        except OutOfTimeError:
-            tell(f"Incomplete: stopped at the time limit of {limits['timeout']:g} s.")
-            return exits.LIMIT
-        except LimitError as error:
-            hint = " Raise --max-states, or use another method." if error.limit == "size" else ""
-            tell(f"Incomplete: {limit_reached(towers, error)}.{hint}")
-            return exits.LIMIT
-    return exits.ANSWERED
+    deadline = Deadline(timeout)
+    compared: list[Comparison] = []
+    picture, status = None, exits.LIMIT
+    try:
+        if comparing:
+            print_comparisons(tasks, compared, deadline, as_json, max_moves=max_moves, **limits)
+        else:
+            for towers in tasks:
+                if towers.disks != sizes[0]:
+                    deadline.check()
+                found = plan(towers, method, timeout=seconds_left(deadline), **limits)
+                if svg is not None and (picture := animation(towers, found)) is None:
+                    break
+                if only_length:
+                    print_length(towers, found, as_json, several)
+                else:
+                    print_moves(found, deadline, as_json)
+        status = exits.ANSWERED
+    except OutOfTimeError:
+        tell(f"Incomplete: stopped at the time limit of {timeout:g} s.")
+    except LimitError as error:
+        hint = " Raise --max-states, or use another method." if error.limit == "size" else ""
+        tell(f"Incomplete: {limit_reached(towers, error)}.{hint}")
+    if svg is None:
+        return status
+    picture = chart(compared) if compared else picture
+    if picture is None:
+        tell(f"`{svg}` was not written.")
+        return exits.LIMIT
+    write_lines(svg, [picture], force)
+    tell(f"Wrote {svg}.")
+    return status
 
 
 def _pegs(count: int | None, names: str | None, usual: int) -> int | list[str]:
@@ -136,43 +165,3 @@ def _pegs(count: int | None, names: str | None, usual: int) -> int | list[str]:
     if count not in (None, len(listed)):
         raise click.UsageError(f"--pegs is {count}, but --names has {len(listed)} names.")
     return listed
-
-
-def _in_time(found: Plan, deadline: Deadline) -> Iterator[tuple[str, str]]:
-    for made, move in enumerate(found, 1):
-        if made % _MOVES_BETWEEN_CHECKS == 0:
-            deadline.check()
-        yield move
-
-
-def _print_moves(found: Plan, deadline: Deadline) -> None:
-    shown = cache(harmless)
-    moves = _in_time(found, deadline)
-    sys.stdout.writelines(f"{shown(start)} -> {shown(end)}\n" for start, end in moves)
-
-
-def _print_json_moves(found: Plan, deadline: Deadline) -> None:
-    quoted, write = cache(encode), sys.stdout.write
-    write(f'{{"length": {number(found.length)}, "moves": [')
-    comma = ""
-    try:
-        for start, end in _in_time(found, deadline):
-            text, comma = f"{comma}[{quoted(start)}, {quoted(end)}]", ", "
-            write(text)
-    except (KeyboardInterrupt, OutOfTimeError):
-        write('], "complete": false}\n')
-        raise
-    write('], "complete": true}\n')
-
-
-def _print_comparisons(comparisons: Iterable[Comparison], as_json: bool) -> None:
-    done = []
-    try:
-        for comparison in comparisons:
-            if as_json:
-                print(encode(asdict(comparison)), flush=True)
-            else:
-                done.append(comparison)
-    finally:  # after Ctrl-C too
-        if done:
-            print("\n".join(comparison_lines(done, output_style())))

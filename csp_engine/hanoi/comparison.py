@@ -6,8 +6,18 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Final
 
+from csp_engine.api.loading import Deadline, OutOfTimeError
 from csp_engine.api.results import LimitError
-from csp_engine.hanoi.methods import MAX_STATES, METHODS, Plan, limit_reached, pegs_of, plan
+from csp_engine.hanoi.methods import (
+    MAX_STATES,
+    METHODS,
+    Plan,
+    in_time,
+    limit_reached,
+    pegs_of,
+    plan,
+    seconds_left,
+)
 from csp_engine.hanoi.towers import Towers
 
 MAX_MOVES: Final = 2**22
@@ -45,7 +55,11 @@ def compare(
     timeout: float | None = None,
     memory: int | None = None,
 ) -> Comparison:
-    """Run, time and replay each method that has pegs enough. It leaves any others unused."""
+    """Run, time and replay each method that has pegs enough. It leaves any others unused.
+
+    `timeout` is for all of them together. Lengths that need no search are known even after it.
+    """
+    deadline = Deadline(timeout)
     trials = {}
     for method in METHODS:
         pegs = pegs_of(method) or towers.pegs
@@ -54,8 +68,9 @@ def compare(
         fitted = Towers(towers.disks, (towers.source, towers.target, *towers.spares[: pegs - 2]))
         started = perf_counter()
         try:
-            found = plan(fitted, method, max_states=max_states, timeout=timeout, memory=memory)
-            trials[method] = _replayed(towers, pegs, found, max_moves)
+            left = seconds_left(deadline)
+            found = plan(fitted, method, max_states=max_states, timeout=left, memory=memory)
+            trials[method] = _replayed(towers, pegs, found, max_moves, deadline)
         except LimitError as error:
             trials[method] = Trial(pegs, skipped=f"skipped: {limit_reached(towers, error)}")
         trials[method].seconds = perf_counter() - started
@@ -67,10 +82,13 @@ def compare(
     return Comparison(towers.disks, towers.pegs, best, proved, trials)
 
 
-def _replayed(towers: Towers, pegs: int, found: Plan, max_moves: int) -> Trial:
+def _replayed(towers: Towers, pegs: int, found: Plan, max_moves: int, deadline: Deadline) -> Trial:
     trial = Trial(pegs, found.length, states=found.states)
     if found.length > max_moves:
         trial.skipped = f"not replayed: over {max_moves:,} moves"
-    else:
-        trial.legal = towers.solved_by(found)
+        return trial
+    try:
+        trial.legal = towers.solved_by(in_time(found, deadline))
+    except OutOfTimeError:
+        trial.skipped = "not replayed: the time limit came first"
     return trial

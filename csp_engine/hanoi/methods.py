@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from time import perf_counter
 from typing import Final
 
-from csp_engine.api.loading import PuzzleError, load
+from csp_engine.api.loading import Deadline, PuzzleError, load
 from csp_engine.api.results import LimitError
 from csp_engine.hanoi import recursion
 from csp_engine.hanoi.towers import Move, Towers
@@ -19,6 +20,7 @@ METHODS: Final = ("recursive", "halves", "frame-stewart", "search")
 DEFAULT_METHOD: Final = "frame-stewart"
 MAX_STATES: Final = 4**12
 
+_MOVES_BETWEEN_CHECKS: Final = 1024
 _LABEL: Final = re.compile(r"(\d+) -> (\d+)")
 
 
@@ -57,6 +59,19 @@ def plan(
     # On three pegs there is no split to choose, so this is the plain recursion too.
     best = recursion.FrameStewart(towers.disks, towers.pegs)
     return Plan(best.length(), partial(recursion.moves, towers, best.pegs, best.split))
+
+
+def in_time(found: Plan, deadline: Deadline) -> Iterator[Move]:
+    """The moves, until the deadline raises."""
+    for made, move in enumerate(found, 1):
+        if made % _MOVES_BETWEEN_CHECKS == 0:
+            deadline.check()
+        yield move
+
+
+def seconds_left(deadline: Deadline) -> float | None:
+    """As a `timeout`, which must be above zero."""
+    return None if deadline.ends == inf else max(deadline.ends - perf_counter(), 1e-9)
 
 
 def pegs_of(method: str) -> int | None:

@@ -41,6 +41,7 @@ class Towers:
             raise PuzzleError(f"the disks would start and end on peg `{source}`", None, hint)
         self.disks = disks
         self.pegs = len(names)
+        self.names = tuple(names)
         self.source = source
         self.target = target
         self.spares = tuple(name for name in names if name not in (source, target))

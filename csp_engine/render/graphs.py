@@ -29,7 +29,7 @@ def graphml(graph: StateGraph, title: str) -> Iterator[str]:
     yield _GRAPHML_HEAD
     yield f"    {_data(name=title)}"
     for node, state, is_goal in graph.nodes():
-        data = _data(state=_state(state), start=node == 0, goal=is_goal)
+        data = _data(state=state_text(state), start=node == 0, goal=is_goal)
         yield f'    <node id="{node}">{data}</node>'
     for source, target, label, cost in graph.edges():
         exact = number(cost)
@@ -47,7 +47,7 @@ def dot(graph: StateGraph, title: str) -> Iterator[str]:
     yield "  node [shape=box];"
     for node, state, is_goal in graph.nodes():
         marks = ", style=bold" * (node == 0) + ", peripheries=2" * is_goal
-        yield f"  {node} [label={_quoted(_state(state))}{marks}];"
+        yield f"  {node} [label={_quoted(state_text(state))}{marks}];"
     for source, target, label, cost in graph.edges():
         yield f'  {source} -> {target} [label={_quoted(label)}, cost="{number(cost)}"];'
     yield "}"
@@ -58,7 +58,7 @@ WRITERS: Final[Mapping[str, Callable[[StateGraph, str], Iterator[str]]]] = Mappi
 )
 
 
-def _state(values: dict[str, Any]) -> str:
+def state_text(values: dict[str, Any]) -> str:
     return ", ".join([f"{name} = {inline(value)}" for name, value in values.items()])
 
 
