@@ -102,7 +102,9 @@ def _brief(value: object, between: str = " ") -> str:
         return between.join(map(_brief, value.values()))
     if isinstance(value, list):
         nested = any(isinstance(entry, list) for entry in value)
-        return (" / " if nested else " ").join(map(_brief, value))
+        # With only a space between them, 1 and 8/3 would read as one number.
+        numbers = any(not isinstance(entry, (bool, str)) for entry in value)
+        return (" / " if nested else "," if numbers else " ").join(map(_brief, value))
     return safe_text(value)
 
 
