@@ -2,22 +2,35 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
+from csp_engine.api.results import UNPROVED, Solution
 from csp_engine.cli import exits
+from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
-from csp_engine.cli.reports import Report
+from csp_engine.cli.reports import Report, tell
 from csp_engine.cli.runs import Run
 
 
 @click.command()
 @click.option("--all", "every", is_flag=True, help="List every solution.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="List at most N solutions.")
+@click.option(
+    "--svg",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also draw the solution in this file.",
+)
+@click.option("--blank", is_flag=True, help="With --svg, draw the puzzle unsolved, to print.")
+@click.option("--force", is_flag=True, help="Let --svg replace a file.")
 @shared_options
-def solve(every: bool, limit: int | None, **shared: Any) -> int:
+def solve(
+    every: bool, limit: int | None, svg: Path | None, blank: bool, force: bool, **shared: Any
+) -> int:
     """Find a solution, a best one, or the cheapest moves.
 
     PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
@@ -25,17 +38,60 @@ def solve(every: bool, limit: int | None, **shared: Any) -> int:
     if every and limit is not None:
         raise click.UsageError("give --all or --limit, not both.")
     most = None if every else limit or 1
+    options = Options(**shared)
+    if svg is not None:
+        _check_one_picture(options, most, blank)
+        check_target(svg, force)
+        if blank:
+            return answer_all(options, lambda run, _: _draw_blank(run, svg, force))
+    elif blank:
+        raise click.UsageError("--blank needs --svg FILE.")
 
     def answer(run: Run, report: Report) -> int:
         report.open_solutions(numbered=most != 1)
+        solution = None
         with run.searching() as search:
             while search.found != most and (solution := search.next()) is not None:
                 report.solution(solution)
         status = search.status()
         report.finish({"status": status}, _summary(search.found, search.complete, most), run)
+        if svg is not None:
+            _draw_solution(run, solution, svg, force)
         return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
 
-    return answer_all(Options(**shared), answer)
+    return answer_all(options, answer)
+
+
+def _check_one_picture(options: Options, most: int | None, blank: bool) -> None:
+    if most != 1 or options.each is not None:
+        raise click.UsageError(
+            "--svg holds one picture, so it cannot go with --all, --limit or --each."
+        )
+    if blank and (options.as_json or options.stats):
+        raise click.UsageError("--blank solves nothing, so it cannot go with --json or --stats.")
+
+
+def _draw_blank(run: Run, path: Path, force: bool) -> int:
+    if run.model is None:
+        tell(f"Incomplete: {run.stopped_by()}. `{path}` was not written.")
+        return run.exit_status(exits.LIMIT)
+    _write(path, run.model.to_svg(), force)
+    return exits.ANSWERED
+
+
+def _draw_solution(run: Run, solution: Solution | None, path: Path, force: bool) -> None:
+    from csp_engine.pictures.puzzles import Illustrator
+
+    if solution is None or run.model is None:
+        tell(f"`{path}` was not written: no solution was found.")
+        return
+    note = UNPROVED if run.search.unproved else None
+    _write(path, Illustrator(run.model).solution_svg(solution, note), force)
+
+
+def _write(path: Path, picture: str, force: bool) -> None:
+    write_lines(path, [picture], force)
+    tell(f"Wrote {path}.")
 
 
 def _summary(found: int, complete: bool, most: int | None) -> str | None:

@@ -96,6 +96,10 @@ def moved(point: Point, step: Point, times: int = 1) -> Point:
     return point[0] + times * step[0], point[1] + times * step[1]
 
 
+def is_in_line(points: Collection[Point]) -> bool:
+    return any(len(set(axis)) == 1 for axis in zip(*points, strict=True))
+
+
 def is_connected(area: Collection[Point]) -> bool:
     left = set(area)
     waiting = [left.pop()]

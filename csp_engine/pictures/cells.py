@@ -35,6 +35,9 @@ class _BoardPicture:
         self._known = known
         is_bare = board.is_boolean and not (board.numbers or board.regions or board.walls)
         self._size = _SMALL_CELL if is_bare else _CELL
+        self._side_text = 14 if is_bare else 18
+        numbers = {number for numbers in board.beside.values() for number in numbers}
+        self._widest = max((text_width(safe_text(n), self._side_text) for n in numbers), default=0)
         self._top, self._right, self._bottom, self._left = map(self._margin, STEPS)
         self._ground, self._rules = Strokes(), Strokes()
         self._shapes: list[Any] = []
@@ -71,13 +74,7 @@ class _BoardPicture:
 
     def _pitch(self, outward: Point) -> float:
         """From one number beside the board to the next."""
-        numbers = [number for numbers in self._board.beside.values() for number in numbers]
-        size = self._side_text_size()
-        widest = max(text_width(safe_text(number), size) for number in numbers)
-        return round(size * 1.35 if outward[0] else widest + size * 0.6)
-
-    def _side_text_size(self) -> int:
-        return 14 if self._size == _SMALL_CELL else 18
+        return round(self._side_text * 1.35 if outward[0] else self._widest + self._side_text * 0.6)
 
     def _at(self, point: Point, down: float = 0.5, across: float = 0.5) -> tuple[float, float]:
         """A place in a cell, by default its centre."""
@@ -177,7 +174,7 @@ class _BoardPicture:
         elif value:
             style = {"fill": _LAMP, "stroke": canvas.INK, "stroke_width": 1.5, "class_": "disc"}
             self._shapes.append(drawsvg.Circle(x, y, tidy(self._size * 0.28), **style))
-        elif value is False and (not self._known.is_solution or point in board.givens):
+        elif value is False and (self._known.in_progress or point in board.givens):
             if point in board.numbers:
                 x, y = self._at(point, 0.18, 0.82)
             self._rules.cross(x, y, 3, stroke=canvas.MUTED, stroke_width=1.5, class_="crosses")
@@ -226,7 +223,7 @@ class _BoardPicture:
             for k, number in enumerate(numbers):
                 away = 4 + (len(numbers) - k - 0.5) * pitch
                 place = (x + step[1] * away, y + step[0] * away)
-                self._write("clue", number, place, self._side_text_size(), self._size)
+                self._write("clue", number, place, self._side_text, self._size)
 
     def _write(
         self,
@@ -235,7 +232,7 @@ class _BoardPicture:
         place: tuple[float, float],
         size: float,
         room: float,
-        **style: object,
+        **style: Any,
     ) -> None:
         text = safe_text(value)
         size = min(size, room / max(text_width(text, 1), 0.1))

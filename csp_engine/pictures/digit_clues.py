@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from csp_engine.model import expressions as ops
 from csp_engine.model.expressions import Expr
-from csp_engine.pictures.boards import Area, Board, Point, is_connected, moved
+from csp_engine.pictures.boards import Area, Board, Point, is_connected, is_in_line, moved
 from csp_engine.pictures.facts import Fact, Facts, equation
 
 ACROSS: Final = (0, 1)
@@ -38,9 +38,8 @@ def mark_digits(board: Board, facts: Facts) -> None:
 
 def line_end(points: Sequence[Point], at_start: bool) -> tuple[Point, Point]:
     """The cell at one end of a line, and the step outward from it."""
-    first, last = points[0], points[-1]
-    onward = ((last[0] > first[0]) - (last[0] < first[0]), (last > first) - (last < first))
-    onward = (onward[0], 0) if onward[0] else onward
+    first, last = min(points), max(points)
+    onward = ACROSS if first[0] == last[0] else DOWN
     return (first, moved((0, 0), onward, -1)) if at_start else (last, onward)
 
 
@@ -58,12 +57,12 @@ def _mark_walls(board: Board, facts: Facts) -> None:
     zeros: dict[Point, Fact] = {}
     others: set[Point] = set()
     for fact in facts:
-        if not fact.is_clue and fact.condition.args[1:] == [0]:
-            for point in board.points(fact.condition.args[:1]):
-                if fact.condition.op == ops.EQUAL:
-                    zeros[point] = fact
-                elif fact.condition.op == ops.NOT_EQUAL:
-                    others.add(point)
+        scope = [] if fact.is_clue else facts.scope(fact.condition)
+        for point in board.points(scope) if len(scope) == 1 else ():
+            if fact.given() == (scope[0], 0):
+                zeros[point] = fact
+            elif 0 in scope[0].domain and facts.verdicts(fact.condition, scope, [[0]]) == [False]:
+                others.add(point)
     if others and zeros.keys() | others == board.cells.keys():
         for point, fact in zeros.items():
             board.walls.add(point)
@@ -100,6 +99,7 @@ def _mark_views(board: Board, facts: Facts) -> None:
         points = board.points(scope)
         if not (1 < len(points) <= _LONGEST_TRIED_LINE and board.is_line(points)):
             continue
+        scope = [board.cells[point] for point in sorted(points)]
         digits = tuple(range(1, len(points) + 1))
         if any(tuple(unknown.domain[: len(digits) + 1]) != digits for unknown in scope):
             continue
@@ -180,7 +180,9 @@ def _cage_text(condition: Expr, board: Board, facts: Facts) -> str | None:
         if len({text[:-1] for text in texts - {""}}) == 1 and len(texts - {""}) > 1:
             return f"{max(texts)[:-1]}?"
     domains = [unknown.domain[: _MOST_CAGE_TRIALS + 1] for unknown in scope]
-    is_positive = all(isinstance(domain[0], int) and domain[0] > 0 for domain in domains)
+    is_positive = all(
+        isinstance(value, int) and value > 0 for each in domains for value in each[:1]
+    )
     if is_positive and math.prod(map(len, domains)) <= _MOST_CAGE_TRIALS:
         trials = list(itertools.product(*domains))
         verdicts = facts.verdicts(condition, scope, trials)
@@ -205,11 +207,12 @@ def _mark_regions(board: Board, facts: Facts) -> None:
         area = frozenset(board.points(fact.condition.args) if fact.call("distinct") else ())
         if area and len(area) < len(board.cells):
             groups.append((area, fact))
+    others: list[tuple[Area, Fact]] = []
     side = max(len(board.rows), len(board.columns))
     taken: set[Point] = set()
     for area, fact in sorted(groups, key=lambda group: -len(group[0])):
-        is_straight = 1 in map(len, map(set, zip(*area, strict=True)))
-        is_implied = board.is_line(area) or (is_straight and bool(board.run_sums))
+        is_run = bool(board.run_sums) and is_in_line(area)
+        is_implied = len(area) == 1 or board.is_line(area) or is_run
         if is_implied or area in board.regions or (area in board.cages and len(area) < side):
             fact.drawn = True
         elif taken.isdisjoint(area) and is_connected(area):
@@ -219,7 +222,9 @@ def _mark_regions(board: Board, facts: Facts) -> None:
         elif area in board.cages:
             fact.drawn = True
         elif len(area) == side:
-            board.tinted |= area
+            others.append((area, fact))
+    tinted = {point for area, _ in others for point in area}
+    if 2 * len(tinted) <= len(board.cells):  # any more would run together
+        board.tinted = tinted
+        for _, fact in others:
             fact.drawn = True
-    if len(board.tinted) == len(board.cells):
-        board.tinted.clear()

@@ -30,8 +30,9 @@ class Fact:
 
     def call(self, relation: str) -> Call | None:
         condition = self.condition
-        is_wanted = isinstance(condition, Call) and condition.relation.name == relation
-        return condition if isinstance(condition, Call) and is_wanted else None
+        if isinstance(condition, Call) and condition.relation.name == relation:
+            return condition
+        return None
 
     def given(self) -> tuple[Unknown, object] | None:
         """The unknown and the value, if the fact is just that it has that value."""
@@ -97,14 +98,14 @@ class Facts:
             fact.drawn = True
 
     def scope(self, condition: object) -> list[Unknown]:
-        """Its unknowns; none if it is too costly to try, or would run a user's code."""
+        """Its unknowns; none if it is too costly to try, or might run a user's code."""
         if not isinstance(condition, Expr) or condition.depth > _DEEPEST or self._work_left < 0:
             return []
         seen, waiting = {condition}, [condition]
         while waiting:
             current = waiting.pop()
             self._work_left -= len(current.args)
-            if isinstance(current, Call):
+            if current.op in (ops.CALL, ops.POWER):
                 return []
             inner = {arg for arg in current.args if isinstance(arg, Expr)} - seen
             seen |= inner

@@ -18,12 +18,12 @@ class Knowledge:
         candidates: Candidates,
         changed: Collection[Unknown] = (),
         before: Candidates | None = None,
-        is_solution: bool = False,
+        in_progress: bool = False,
     ) -> None:
         self.candidates = candidates
         self.changed = set(changed)
         self.before = before
-        self.is_solution = is_solution
+        self.in_progress = in_progress  # so what is ruled out is worth showing
 
     def value(self, unknown: Unknown) -> Any:
         """None while it is open."""
@@ -31,14 +31,14 @@ class Knowledge:
         return next(iter(left)) if _has_size(left, 1) else None
 
     def narrowed(self, unknown: Unknown, most: int) -> list[Any]:
-        """Its candidates in order, if some are ruled out and several but no more than `most` left."""
+        """Its candidates in order, if some are ruled out and from 2 to `most` are left."""
         left = self.candidates.get(unknown, ())
         if not any(_has_size(left, size) for size in range(2, most + 1)):
             return []
         if _has_size(unknown.domain, len(left)):
             return []
-        domain = unknown.domain
-        return sorted(left, key=domain.index)  # type: ignore[arg-type]
+        domain: Any = unknown.domain
+        return sorted(left, key=domain.index)
 
 
 def _has_size(values: Collection[object], size: int) -> bool:

@@ -42,7 +42,7 @@ def draw_lattice(lattice: Lattice, known: Knowledge) -> Panel:
         value = lattice.givens.get(edge, known.value(unknown))
         if value:
             _draw_lines(strokes, ends, value, canvas.INK if edge in lattice.givens else None)
-        elif value is not None and (edge in lattice.givens or not known.is_solution):
+        elif value is not None and (edge in lattice.givens or known.in_progress):
             x, y = ((a + b) / 2 for a, b in zip(*ends, strict=True))
             strokes.cross(x, y, 3, stroke=canvas.MUTED, stroke_width=1.5, class_="crosses")
         elif known.narrowed(unknown, 2) == [1, 2]:  # one line at least
@@ -70,7 +70,7 @@ def _draw_cells(ground: Strokes, width: int, height: int) -> None:
 
 
 def _draw_lines(
-    strokes: Strokes, ends: list[tuple[int, int]], count: int, colour: str | None
+    strokes: Strokes, ends: list[tuple[int, int]], count: object, colour: str | None
 ) -> None:
     is_level = ends[0][1] == ends[1][1]
     style = {"stroke": colour or canvas.ACCENT, "stroke_width": 4 if count is True else 3}

@@ -10,19 +10,20 @@ from csp_engine.pictures.boards import Board, index_of
 from csp_engine.pictures.canvas import safe_text, text_width
 from csp_engine.pictures.cells import draw_board
 from csp_engine.pictures.knowledge import Knowledge
-from csp_engine.pictures.panels import Panel, table
+from csp_engine.pictures.panels import MOST_ROWS, Panel, check_size, table
 from csp_engine.render.text import is_grid
 
 _MOST_CANDIDATES: Final = 10
 _WIDEST_ROW: Final = 420  # a list that is any wider runs down the page
 _MOST_COLUMNS: Final = 30
+_MOST_VALUES_MEASURED: Final = 50
 _MOST_ANSWER_CELLS: Final = 10_000
 _WIDEST_BOARD_TEXT: Final = 48
 
 
 def widest_value(unknown: Unknown) -> float:
     domain = unknown.domain
-    values = [*domain[:1], *domain[-1:]] if isinstance(domain, range) else domain
+    values = [*domain[: 1 if isinstance(domain, range) else _MOST_VALUES_MEASURED], *domain[-1:]]
     return max((text_width(safe_text(value)) for value in values), default=0)
 
 
@@ -54,14 +55,16 @@ def answer_board(answer: Any) -> Panel | None:
         return None
     kind = BOOLEAN if all(isinstance(value, bool) for value in values.values()) else NUMBER
     cells = {point: Unknown(0, "", point, (value,), kind, False) for point, value in values.items()}
-    known = Knowledge({cell: cell.domain for cell in cells.values()}, is_solution=True)
+    known = Knowledge({cell: cell.domain for cell in cells.values()})
     return draw_board(Board(cells, range(len(answer)), range(len(answer[0]))), known)
 
 
 def _list_table(name: list[str], entries: dict[str, Unknown], known: Knowledge) -> Panel:
-    widths = [max(text_width(key), widest_value(unknown)) + 20 for key, unknown in entries.items()]
-    if known.is_solution and name and sum(widths) + text_width(name[0]) <= _WIDEST_ROW:
-        return _filled([["", *entries], [*name, *entries.values()]], True, known)
+    check_size(len(entries), MOST_ROWS, "values to list")
+    if 1 < len(entries) <= _MOST_COLUMNS and not known.in_progress:  # candidates need more room
+        across: list[list[object]] = [[*[""] * len(name), *entries], [*name, *entries.values()]]
+        if _filled(across, True, Knowledge({})).width <= _WIDEST_ROW:
+            return _filled(across, True, known)
     rows: list[list[object]] = [[key, unknown] for key, unknown in entries.items()]
     return _filled([["", *name], *rows] if name else rows, bool(name), known)
 
@@ -73,10 +76,14 @@ def _filled(rows: Sequence[Sequence[object]], headed: bool, known: Knowledge) ->
         (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell in known.changed
     ]
     widths = [
-        max(widest_value(cell) if isinstance(cell, Unknown) else 0 for cell in column)
+        max(
+            map(widest_value, {id(c.domain): c for c in column if isinstance(c, Unknown)}.values()),
+            default=0,
+        )
         for column in zip(*rows, strict=True)
     ]
-    return table(texts, headed, changed, widths)
+    keyed = not any(isinstance(row[0], Unknown) for row in rows)
+    return table(texts, headed, changed, [width and max(width, 14) for width in widths], keyed)
 
 
 def _text(cell: object, known: Knowledge) -> str:

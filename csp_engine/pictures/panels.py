@@ -81,8 +81,9 @@ def table(
     headed: bool,
     changed: Collection[tuple[int, int]] = (),
     narrowest: Sequence[float] = (),
+    keyed: bool = True,
 ) -> Panel:
-    """Safe texts in ruled cells. The first column is a heading, as is the first row if `headed`."""
+    """Safe texts in ruled cells. Headings are the first row if `headed`, and column if `keyed`."""
     check_size(len(rows), MOST_ROWS, "rows")
     cells = [[shortened(text, _WIDEST_CELL) for text in row] for row in rows]
     lefts = [0]
@@ -92,6 +93,7 @@ def table(
         lefts.append(lefts[-1] + round(max(*widths, least, _PADDING)) + 2 * _PADDING)
     width, height = lefts[-1], len(rows) * _ROW
     strokes, texts = Strokes(), []
+    key_ink = canvas.INK if keyed else None
     strokes.box(0, 0, *((width, _ROW) if headed else (lefts[1], height)), fill=canvas.WASH)
     for r, c in changed:
         size = lefts[c + 1] - lefts[c]
@@ -99,7 +101,7 @@ def table(
     for r, row in enumerate(cells):
         strokes.line([(0, r * _ROW), (width, r * _ROW)], stroke=canvas.FAINT)
         line = [
-            label(text, lefts[c] + _PADDING, (r + 0.5) * _ROW, fill=None if c else canvas.INK)
+            label(text, lefts[c] + _PADDING, (r + 0.5) * _ROW, fill=None if c else key_ink)
             for c, text in enumerate(row)
             if text
         ]
@@ -129,7 +131,7 @@ def numbered(kind: str, texts: Sequence[str], room: float) -> Panel:
     elements, top, width = [], 0.0, 0.0
     for number, text in enumerate(texts, 1):
         if not has_numbers:
-            style = {"text_anchor": "end", "fill": canvas.MUTED}
+            style: dict[str, Any] = {"text_anchor": "end", "fill": canvas.MUTED}
             elements.append(label(f"{number}.", indent - 6, top + _LINE / 2, **style))
         for line in _wrapped(text, room - indent, canvas.FONT_SIZE):
             elements.append(label(line, indent, top + _LINE / 2))

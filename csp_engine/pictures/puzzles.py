@@ -15,6 +15,7 @@ from csp_engine.api.model import Model, from_puzzle
 from csp_engine.api.results import Assignment, Solution
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
+from csp_engine.model.puzzle import RULE, Constraint, Objective
 from csp_engine.pictures import canvas
 from csp_engine.pictures.boards import Board
 from csp_engine.pictures.canvas import safe_text
@@ -40,6 +41,7 @@ from csp_engine.render.text import colon_after
 __all__ = ["Candidates", "Illustrator", "blank_svg", "solution_svg"]
 
 _TITLE_SIZE: Final = 19
+_MOST_LIKE_RULES: Final = 20
 _SPACE_TO_WRITE: Final = "_" * 10
 
 
@@ -52,9 +54,11 @@ class Illustrator:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
         panels = self._panels(Knowledge({}))
         room = _room(panels)
-        clues = list(dict.fromkeys(safe_text(each.label.text()) for each in self._shape.unmarked))
+        clues = _in_words(self._shape.unmarked)
         if clues:
             panels.append(numbered("clues", clues, room))
+        if self._puzzle.objective is not None:
+            panels.append(prose("objective", _aim(self._puzzle.objective), room))
         panels += [_answer(question, _SPACE_TO_WRITE, room) for question in self._questions()]
         return self._page(panels, room)
 
@@ -63,7 +67,7 @@ class Illustrator:
         if not isinstance(solution, Assignment):
             return moves_svg(solution)
         values = {unknown: (solution._read(unknown),) for unknown in self._shape.shown}
-        panels = self._panels(Knowledge(values, is_solution=True))
+        panels = self._panels(Knowledge(values))
         answers = list(zip(self._questions(), solution.answers, strict=True))
         if solution.objective is not None:
             answers.insert(0, ("Objective", solution.objective))
@@ -77,7 +81,7 @@ class Illustrator:
         self, candidates: Candidates, changed: Collection[Unknown], before: Candidates | None = None
     ) -> str:
         """An unknown without candidates is wholly open. `before` narrows the highlights."""
-        return page(self._panels(Knowledge(candidates, changed, before)))
+        return page(self._panels(Knowledge(candidates, changed, before, in_progress=True)))
 
     @cached_property
     def _shape(self) -> Shape:
@@ -93,7 +97,7 @@ class Illustrator:
 
     def _panels(self, known: Knowledge) -> list[Panel]:
         shape, entities = self._shape, self._puzzle.entities
-        panels = []
+        panels: list[Panel] = []
         if entities is not None:
             panels += filter(None, [staircase(entities, known), entity_table(entities, known)])
         if shape.scalars:
@@ -126,6 +130,29 @@ def solution_svg(solution: Solution, note: str | None = None) -> str:
 
 def blank_svg(model: Model) -> str:
     return Illustrator(model).blank_svg()
+
+
+def _in_words(constraints: list[Constraint]) -> list[str]:
+    """Every clue's label. A rule that a loop states many times is given once, with its count."""
+    statements: dict[object, list[Constraint]] = {}
+    for each in constraints:
+        statements.setdefault(each.span if each.role == RULE and each.span else each, []).append(
+            each
+        )
+    texts = {}
+    for same in statements.values():
+        if len(same) > _MOST_LIKE_RULES:
+            texts[same[0]] = f"{same[0].label.text()}, and {len(same) - 1:,} more like it"
+        else:
+            texts |= {each: each.label.text() for each in same}
+    return list(dict.fromkeys(safe_text(texts[each]) for each in constraints if each in texts))
+
+
+def _aim(objective: Objective) -> str:
+    words = [] if objective.span is None else objective.span.text.split()
+    verb = "maximize" if objective.maximize else "minimize"
+    value = " ".join(words).removeprefix(verb).lstrip(": ") or "the objective"
+    return safe_text(f"{verb.capitalize()} {value}")
 
 
 def _room(panels: list[Panel]) -> float:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from csp_engine.model.expressions import Call
-from csp_engine.pictures.boards import STEPS, Area, Board, Point, is_connected, moved
+from csp_engine.pictures.boards import STEPS, Area, Board, Point, is_connected, is_in_line, moved
 from csp_engine.pictures.digit_clues import line_end, mark_line_totals
 from csp_engine.pictures.facts import Fact, Facts
 
@@ -28,7 +28,7 @@ def mark_shading(board: Board, facts: Facts, constants: Iterable[object]) -> Non
     _mark_walls(board, facts)
     _mark_neighbour_counts(board, facts, plans)
     mark_line_totals(board, facts, rules_too=False)
-    for plan in plans:
+    for plan in [] if board.regions else plans:
         if not board.numbers:
             _mark_repeats(board, facts, plan)
         if not board.numbers:
@@ -114,22 +114,27 @@ def _mark_neighbour_counts(board: Board, facts: Facts, plans: list[Plan]) -> Non
             if centres:
                 found[centres[0]] = (fact, target)
         best = max(best, found, key=len)
+    if 2 * len(best) <= len(counts):  # a likeness by chance
+        return
     for centre, (fact, target) in best.items():
         board.numbers[centre] = target
         fact.drawn = True
 
 
 def _mark_repeats(board: Board, facts: Facts, plan: Plan) -> None:
-    """A full grid of numbers, where each clue is about two cells with the same one."""
+    """A full grid of numbers, where the clues are about those that repeat in a line."""
     if plan.keys() != board.cells.keys() or len(set(plan.values())) <= 2:
         return
-    repeats = []
+    repeats: dict[Fact, list[Point]] = {}
     for fact in facts:
         points = board.points(facts.scope(fact.condition))
-        if len(points) > 1 and len({plan[point] for point in points}) == 1:
-            repeats.append(fact)
+        if len(points) > 1 and is_in_line(points) and len({plan[p] for p in points}) == 1:
+            repeats[fact] = points
     clues = {fact for fact in facts if fact.is_clue and fact.given() is None}
-    if repeats and clues <= set(repeats):
+    tally = Counter((axis, point[axis], plan[point]) for point in plan for axis in (0, 1))
+    repeated = {p for p in plan if any(tally[axis, p[axis], plan[p]] > 1 for axis in (0, 1))}
+    are_all_named = repeated == {point for points in repeats.values() for point in points}
+    if repeats and clues <= repeats.keys() and (clues or are_all_named):
         board.numbers = plan
         for fact in repeats:
             fact.drawn = True
