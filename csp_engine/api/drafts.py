@@ -35,7 +35,7 @@ class Draft:
             return cls("puzzle.yaml" if unnamed.is_yaml else "puzzle.csp", unnamed.text)
         path = Path(puzzle)
         source = files.read(path) if files.is_file(path) else find(puzzle).source
-        return cls(Path(source.name).name, source.text)
+        return cls(Path(source.name).name.encode(errors="replace").decode(), source.text)
 
     @property
     def is_yaml(self) -> bool:

@@ -15,7 +15,7 @@ from csp_engine.api.model import Model, new_search
 from csp_engine.api.results import Result, Solution
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
 from csp_engine.pictures.moves import state_svg
-from csp_engine.pictures.puzzles import blank_svg, solution_svg
+from csp_engine.pictures.puzzles import Illustrator
 from csp_engine.playground import messages
 from csp_engine.playground.limits import Limits, Message, failed, stopped
 from csp_engine.playground.messages import PLAIN
@@ -68,6 +68,7 @@ class Job:
 
     def _check(self, model: Model) -> None:
         self._send({"kind": "loaded", "title": model.title, "generates": has_candidates(model)})
+        model._puzzle.title = None  # the page shows it, so the pictures need not
         for warning in model.warnings:
             self._send(messages.warning_message(warning, self._draft.name))
         if model._puzzle.system is not None:
@@ -77,8 +78,10 @@ class Job:
         result = search.collect(2)
         if search.limit is not None:
             self._tell_limit(search)
+            caption = "The best so far, not proved optimal" if search.unproved else "Found so far"
             for solution in result.solutions:
-                self._show(model, solution, "Found so far")
+                self._show(model, solution, caption)
+                self._send(messages.as_text(solution_text(solution, model.questions, PLAIN)))
             return
         found, has_objective = len(result.solutions), model._puzzle.objective is not None
         heading = _HEADINGS[found].format("optimal " if has_objective else "")
@@ -106,9 +109,7 @@ class Job:
         else:
             count = len(route.moves)
             self._tell_verdict("solved", f"Solved in {count:,} move{'s' * (count != 1)}", "Moves")
-            self._send(messages.picture(partial(state_svg, route, 0), "Start"))
-            self._send(messages.picture(partial(state_svg, route, count), "Goal"))
-            self._send(messages.answers(route, model.questions))
+            self._show(model, route, "")
             self._send(messages.as_text(solution_text(route, model.questions, PLAIN)))
             is_tied = search.next() is not None
             if search.warning is not None:
@@ -122,7 +123,7 @@ class Job:
     def _explain(self, model: Model) -> None:
         explainer = Explainer(model, self._deadline)
         explanation = explainer.run(False, None)
-        start = Frame("The puzzle, before any deduction.", [], partial(blank_svg, model))
+        start = Frame("The start.", [], lambda: Illustrator(model).progress_svg({}, ()))
         for frame in [start, *walk_through(explainer, explanation)]:
             self._tell_frame(frame)
         ending = explanation_text(explanation, False, None, PLAIN).rpartition("\n\n")[2]
@@ -152,8 +153,8 @@ class Job:
         return new_search(model, self._deadline, "auto", 0, memory=self._limits.megabytes)
 
     def _show(self, model: Model, solution: Solution, caption: str) -> None:
-        self._send(messages.picture(partial(solution_svg, solution), caption))
-        self._send(messages.answers(solution, model.questions))
+        for message in messages.figure(solution, model.questions, caption):
+            self._send(message)
 
     def _tell_verdict(self, verdict: str, heading: str, steps: str | None) -> None:
         self._send({"kind": "verdict", "verdict": verdict, "heading": heading, "steps": steps})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
@@ -11,6 +11,7 @@ from typing import Final
 from csp_engine.api.checking import Check, Cited
 from csp_engine.api.loading import PuzzleError
 from csp_engine.api.results import Solution
+from csp_engine.pictures.puzzles import solution_svg
 from csp_engine.playground.limits import Message
 from csp_engine.render.checks import check_text
 from csp_engine.render.scalars import inline
@@ -19,6 +20,8 @@ from csp_engine.render.style import BOXES, Style
 PLAIN: Final = Style(BOXES)
 _LISTED: Final = re.compile(r"  (line (\d+)|\S+) +(.*)")
 _MOST_CHARACTERS: Final = 200_000
+_MOST_ANSWERS: Final = 8
+_LINE: Final = 60
 
 
 def error_message(error: PuzzleError, name: str) -> Message:
@@ -41,11 +44,18 @@ def warning_message(warning: str, name: str) -> Message:
     return {"kind": "warning", "line": int(placed[1]), "message": placed[2], "hint": hint}
 
 
-def picture(draw: Callable[[], str], caption: str = "") -> Message:
+def figure(solution: Solution, questions: Sequence[str], caption: str) -> Iterator[Message]:
+    """A solution's picture, under those of its answers that fit on a line."""
+    totals = [("Objective", solution.objective), ("Cost", solution.cost)]
+    asked = [(label, value) for label, value in totals if value is not None]
+    asked += zip(questions, solution.answers, strict=True)
+    rows = [(label, text) for label, value in asked if len(text := inline(value)) <= _LINE]
     try:
-        return {"kind": "picture", "caption": caption, "svg": draw()}
+        svg = solution_svg(solution)
     except PuzzleError as error:
-        return note(f"No picture: {error.message}.")
+        svg = ""
+        yield note(f"No picture: {error.message}.")
+    yield {"kind": "figure", "caption": caption, "answers": rows[:_MOST_ANSWERS], "svg": svg}
 
 
 def note(text: str) -> Message:
@@ -55,13 +65,6 @@ def note(text: str) -> Message:
 def as_text(text: str) -> Message:
     cut = "\n…" if len(text) > _MOST_CHARACTERS else ""
     return {"kind": "text", "text": text[:_MOST_CHARACTERS] + cut}
-
-
-def answers(solution: Solution, questions: Sequence[str]) -> Message:
-    totals = [("Objective", solution.objective), ("Cost", solution.cost)]
-    rows = [(label, value) for label, value in totals if value is not None]
-    rows += zip(questions, solution.answers, strict=True)
-    return {"kind": "answers", "rows": [(label, inline(value)) for label, value in rows]}
 
 
 def marks(style: str, cited: Sequence[Cited]) -> Message:

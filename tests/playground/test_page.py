@@ -101,7 +101,7 @@ def test_conflicting_redundant_and_missing_clues(page):
     write(page, EINSTEIN.replace(conflict[0], ""))
     settled(page, "More than one solution")
     first, second = page.locator("#report img").all()
-    assert words_in(first) != words_in(second)
+    assert first.get_attribute("src") != second.get_attribute("src")
 
 
 def test_stepping_through_the_explanation(page):
@@ -158,11 +158,11 @@ def test_generating_keeps_every_draft(page):
 def test_drafts_outlive_reloads_other_puzzles_and_other_tabs(page, tab, server):
     write(page, SMALL)
     page.reload()
-    expect(page.locator("dd, .cm-line").first).to_have_text("var x in 1..3")
+    expect(page.locator(".cm-line").first).to_have_text("var x in 1..3")
     other = tab(server)
     append(other, "# theirs")
-    expect(other.locator(".cm-content")).to_contain_text("# theirs")
-    page.wait_for_function("() => localStorage['draft:my-einstein.csp'].includes('theirs')")
+    has_heard = "() => localStorage['draft:my-einstein.csp'].includes('theirs')"
+    page.wait_for_function(has_heard, polling=20)
     append(page, "# ours")
     pick(page, "einstein.csp")
     append(page, "# again")
@@ -228,6 +228,7 @@ def test_the_page_survives_runaway_puzzles(page):
     settled(page, "Error")
     write(page, f'title "Pigeons"\n{PIGEONS}')
     expect(page.locator("#title")).to_have_text("Pigeons")
+    expect(page.locator("#verdict")).to_have_text("Checking…")
     write(page, SMALL)  # long before the time limit
     settled(page, UNIQUE)
 
@@ -254,6 +255,7 @@ def test_a_label_stays_text(page):
 def test_nothing_overflows_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 740})
     append(page, "# a draft has one more button")
+    settled(page, UNIQUE)
     press(page, "Explain")
     expect(page.locator("#stepper img")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

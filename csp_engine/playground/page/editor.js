@@ -50,6 +50,7 @@ export class Editor {
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The puzzle's text" }),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
+      EditorView.scrollMargins.of(() => ({ bottom: 40 })), // room for a remark under the cursor
       colours.field,
       marks.field,
       EditorView.updateListener.of((update) => {

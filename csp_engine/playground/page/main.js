@@ -4,7 +4,7 @@ import { byId, element, notify } from "./dom.js";
 import * as drafts from "./drafts.js";
 import { Editor } from "./editor.js";
 import * as jobs from "./jobs.js";
-import { Results, sentence } from "./results.js";
+import { Results, sentence, withdrawVerdict } from "./results.js";
 import { Stepper } from "./stepper.js";
 
 const PAUSE_MS = 120;
@@ -71,7 +71,7 @@ function outdate() {
   clearTimeout(timer);
   jobs.cancel();
   stepper.close();
-  byId("results").classList.add("stale");
+  withdrawVerdict();
   byId("results").ariaBusy = true;
 }
 
@@ -135,7 +135,7 @@ function download() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const fallback = () => find("bundled/" + shelf.example);
+const fallback = () => find(`bundled/${shelf.example}`);
 
 byId("puzzles").onchange = ({ target }) => choose(...(find(target.value) ?? fallback()));
 byId("open").onclick = () => byId("file").click();
@@ -152,6 +152,8 @@ byId("discard").onclick = () => {
 byId("difficulty").append(...shelf.difficulties.map((name) => new Option(name)));
 byId("generate").onclick = generate;
 byId("steps").onclick = () => {
+  // Just after an edit, the button still belongs to the last text.
+  if (byId("results").classList.contains("stale")) return;
   stepper.open();
   run("steps", puzzle, (message) => stepper.show(message));
 };

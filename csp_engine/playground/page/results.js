@@ -2,7 +2,27 @@
 
 import { byId, element, picture, prose } from "./dom.js";
 
+const SHORT_LIST = 4;
+const LINGER_MS = 400;
+
 export const sentence = ({ message, hint }) => (hint ? `${message}; ${hint}` : message);
+
+let withdrawal;
+
+function showVerdict(verdict, heading, steps) {
+  clearTimeout(withdrawal);
+  byId("verdict").className = verdict;
+  byId("verdict").textContent = heading;
+  byId("steps").textContent = steps ?? "";
+  byId("steps").hidden = !steps;
+}
+
+/** The last verdict stays for a moment, so that quick answers do not flicker. */
+export function withdrawVerdict() {
+  if (byId("results").classList.contains("stale")) return;
+  byId("results").classList.add("stale");
+  withdrawal = setTimeout(() => showVerdict("", "Checking…"), LINGER_MS);
+}
 
 export class Results {
   isComplete = false;
@@ -33,10 +53,8 @@ export class Results {
   }
 
   verdict({ verdict, heading, steps }) {
-    this.#verdict = byId("verdict").className = verdict;
-    byId("verdict").textContent = heading;
-    byId("steps").textContent = steps ?? "";
-    byId("steps").hidden = !steps;
+    this.#verdict = verdict;
+    showVerdict(verdict, heading, steps);
   }
 
   error(error) {
@@ -54,15 +72,16 @@ export class Results {
     this.#notes.append(element("p", { className: "problem limit" }, ...prose(text + rest)));
   }
 
-  picture({ svg, caption }) {
-    const heading = caption && element("figcaption", {}, caption);
-    this.#pictures.append(element("figure", {}, heading, picture(svg, caption || "The solution")));
-  }
-
-  answers({ rows }) {
-    const pairs = rows.map(([label, value]) =>
+  figure({ caption, answers, svg }) {
+    const pairs = answers.map(([label, value]) =>
       element("div", {}, element("dt", {}, label), element("dd", {}, value)));
-    (this.#pictures.lastChild ?? this.#notes).append(element("dl", {}, ...pairs));
+    const heading = caption && element("figcaption", {}, caption);
+    const image = svg && picture(svg, caption || "The solution");
+    const figure = element("figure", {}, heading, element("dl", {}, ...pairs), image);
+    // Two stand side by side if they need not shrink too much for it.
+    const fit = () => (figure.style.flexBasis = `${Math.max(image.naturalWidth * 0.6, 200)}px`);
+    if (image) image.onload = fit;
+    this.#pictures.append(figure);
   }
 
   lines({ style, lines }) {
@@ -70,9 +89,13 @@ export class Results {
   }
 
   note({ text, items }) {
-    const list = element("ul", {});
+    let list = element("ul", {});
     for (const item of items) {
       list.append(element("li", {}, this.#place(item), element("span", {}, item.label)));
+    }
+    // A long list would push the picture out of sight.
+    if (items.length > SHORT_LIST && this.#pictures.hasChildNodes()) {
+      list = element("details", {}, element("summary", {}, "Show them"), list);
     }
     this.#notes.append(element("div", {}, element("p", {}, ...prose(text)), items.length && list));
   }
