@@ -147,7 +147,8 @@ class _BoardPicture:
         sign = [x + 3 * dx + 5 * dy, y + 3 * dy + 5 * dx, x - 4 * dx, y - 4 * dy]
         sign += [x + 3 * dx - 5 * dy, y + 3 * dy - 5 * dx]
         self._shapes.append(drawsvg.Circle(x, y, 8, fill=canvas.PAPER))
-        self._shapes.append(drawsvg.Lines(*sign, fill="none", stroke=canvas.INK, stroke_width=2))
+        style = {"fill": "none", "stroke": canvas.INK, "stroke_width": 2}
+        self._shapes.append(drawsvg.Lines(*sign, class_="less", **style))
 
     def _value(self, point: Point) -> Any:
         value = self._known.value(self._board.cells[point])

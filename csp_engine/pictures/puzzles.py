@@ -134,6 +134,7 @@ def blank_svg(model: Model) -> str:
 
 def _in_words(constraints: list[Constraint]) -> list[str]:
     """Every clue's label. A rule that a loop states many times is given once, with its count."""
+    check_size(sum(each.role != RULE for each in constraints), MOST_ROWS, "clues to write out")
     statements: dict[object, list[Constraint]] = {}
     for each in constraints:
         statements.setdefault(each.span if each.role == RULE and each.span else each, []).append(

@@ -130,6 +130,22 @@ def test_digits_are_in_their_cells_with_givens_in_bold_and_boxes_outlined():
     assert bulbs == {(2, 3), (4, 7), (5, 6), (6, 1), (6, 2), (9, 4)}
 
 
+def test_jigsaw_regions_a_tinted_diagonal_and_a_sign(tmp_path):
+    plan = [list(row) for row in ("aaab", "cabb", "ccdb", "cddd")]
+    text = f"""
+        var d[1..4, 1..4] in 1..4
+        for area in regions({plan}) {{ rule distinct(d[area]) }}
+        rule distinct(d[i, i] for i in 1..4)
+        clue d[1, 1] > d[1, 2]
+    """
+    blank = parsed(from_text(tmp_path, text.replace("'", '"')).to_svg())
+    assert inner_outlines(blank, 4) == borders(by_cell(plan))
+    assert filled(blank, "tinted") == {(i, i) for i in range(1, 5)}
+    (sign,) = of_class(blank, "less")
+    arm, tip, _ = map(float, re.findall(r"([\d.]+),", sign.get("d")))
+    assert arm < CELL < tip
+
+
 def test_cages_have_their_targets():
     blank = parsed(csp.load("kenken").to_svg())
     plan = drawn_in_source("kenken", "cages")
