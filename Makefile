@@ -16,13 +16,13 @@ demo: $(INSTALLED)
 
 install: $(INSTALLED)
 
-test: $(INSTALLED) $(VENV)/.group-test
+test: $(VENV)/.extras $(VENV)/.group-test
 	CSP_TEST_BUILD=$(BUILD) $(BIN)/pytest -q -n auto
 
 test-uncompiled: $(INSTALLED) $(VENV)/.group-test
 	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering
 
-lint: $(INSTALLED) $(VENV)/.group-lint
+lint: $(VENV)/.extras $(VENV)/.group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -42,6 +42,11 @@ $(VENV)/.created:
 
 $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 	$(PIP) install --group $*
+	@touch $@
+
+# The package is installed by now, so pip adds only what its extras need.
+$(VENV)/.extras: $(INSTALLED)
+	$(PIP) install 'csp-engine[dask,web]'
 	@touch $@
 
 $(INSTALLED): $(SOURCES) $(VENV)/.created

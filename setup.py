@@ -34,6 +34,11 @@ INTERPRETED = [
     "language/**/yaml*.py",
 ]
 TABLES = "csp_engine/language/reading/tables.py"
+PACKAGE_DATA = {
+    "csp_engine": ["py.typed"],
+    "csp_engine.playground": ["page/*"],
+    "csp_engine.render": ["*.html"],
+}
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 
 WANTED_FLAGS = [
@@ -134,7 +139,7 @@ with tempfile.TemporaryDirectory() as folder:
     setup(
         packages=find_packages(include=["csp_engine*"]) + [f"csp_engine.{n}" for n in BUNDLED],
         package_dir={f"csp_engine.{name}": name for name in BUNDLED},
-        package_data={"csp_engine": ["py.typed"], "csp_engine.playground": ["page/*"]}
+        package_data=PACKAGE_DATA
         | {f"csp_engine.{name}": patterns for name, patterns in BUNDLED.items()},
         ext_modules=extensions(Path(folder)),
         cmdclass={"build_py": BuildWithTables},

@@ -5,11 +5,15 @@ installed package.
 """
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 WANTED = os.environ.get("CSP_TEST_BUILD", "source")
+PATIENCE = 90  # seconds for any one condition, on a loaded machine
 
 
 def import_the_wanted_build():
@@ -32,6 +36,17 @@ def import_the_wanted_build():
 
 def pytest_report_header():
     return f"csp-engine build: {WANTED}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("there is no `chromium` on PATH")
+    api.expect.set_options(timeout=PATIENCE * 1000)
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 import_the_wanted_build()  # at once, before any other conftest imports the package

@@ -172,8 +172,6 @@ class Model:
             raise ValueError("limit must be at least 1, or None for all solutions")
         search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
         result = search.collect(limit)
-        for solution in result.solutions:
-            self._own(solution)
         _pass_on_warning(search)
         return result
 
@@ -187,8 +185,7 @@ class Model:
         memory: int | None = None,
     ) -> Iterator[Solution]:
         """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
-        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
-        return _each_solution(self, search)
+        return _each_solution(new_search(self, _deadline(timeout), branch, seed, algorithm, memory))
 
     def count(
         self,
@@ -219,10 +216,7 @@ class Model:
         """
         from csp_engine.api.checking import check
 
-        checked = check(self, answer, _deadline(timeout))
-        for solution in checked.solutions:
-            self._own(solution)
-        return checked
+        return check(self, answer, _deadline(timeout))
 
     def explain(
         self, *, hint: bool = False, why: str | Term | None = None, timeout: float | None = None
@@ -273,10 +267,6 @@ class Model:
 
     def _repr_svg_(self) -> str | None:
         return for_notebook(self.to_svg) if self._puzzle.unknowns else None
-
-    def _own(self, solution: Solution) -> Solution:
-        solution._grounded = self._grounded
-        return solution
 
     def _value(self, given: object) -> object:
         return Converter(self._puzzle).value(given)
@@ -381,11 +371,11 @@ def _deadline(timeout: float | None) -> Deadline:
     return Deadline(timeout)
 
 
-def _each_solution(model: Model, search: Search) -> Iterator[Solution]:
+def _each_solution(search: Search) -> Iterator[Solution]:
     try:
         while (solution := search.next()) is not None and not search.unproved:
             _pass_on_warning(search)
-            yield model._own(solution)
+            yield solution
     finally:
         search.close()
     if search.limit is not None:

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, Final
 
 from csp_engine.api.conversion import Converter
-from csp_engine.language.loading import Grounded
 from csp_engine.lowering.solver import Solver
 from csp_engine.model.constants import to_python
 from csp_engine.model.errors import PuzzleError
@@ -46,8 +45,6 @@ class Solution:
     An array over ranges reads as nested lists and any other as a dict. A logic grid is
     `solution["entities"]`, one dict a row. Values are worked out when first read.
     """
-
-    _grounded: Grounded | None = None  # of its model, whose constants a picture may show
 
     @cached_property
     def values(self) -> dict[str, Any]:

@@ -69,6 +69,7 @@ class Puzzle:
         self.title: str | None = None
         self.unknowns: list[Unknown] = []
         self.shown: dict[str, object] = {}  # each `var` that is not hidden: an unknown or an array
+        self.named: dict[str, object] = {}  # all that its file names, which a picture may show
         self.entities: Entities | None = None
         self.enums: dict[str, list[str]] = {}
         self.constraints: list[Constraint] = []
@@ -83,6 +84,7 @@ class Puzzle:
         copy.title = self.title
         copy.unknowns = list(self.unknowns)
         copy.shown = dict(self.shown)
+        copy.named = self.named
         copy.entities = self.entities
         copy.enums = dict(self.enums)
         copy.constraints = self.constraints + constraints

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
 import drawsvg
@@ -44,13 +45,22 @@ def moves_svg(solution: Solution) -> str:
 
 def state_svg(solution: Solution, index: int) -> str:
     """The state after `index` moves, under the last of them. Every step has the same size."""
+    return state_drawer(solution)(index)
+
+
+def state_drawer(solution: Solution) -> Callable[[int], str]:
+    """As `state_svg`, with the path laid out once for all its states."""
     parts, captions = parts_of(solution.states), _captions(solution)
-    _check_size(parts, 1)
     width, height = _panel_size(parts, captions, named=True)
-    drawing = new_drawing(width + 2 * _MARGIN, height + 2 * _MARGIN)
-    step = range(len(captions))[index]
-    drawing.append(_panel(parts, captions[step], step, _MARGIN, _MARGIN, named=True))
-    return svg_text(drawing)
+
+    def draw(index: int) -> str:
+        _check_size(parts, 1)
+        drawing = new_drawing(width + 2 * _MARGIN, height + 2 * _MARGIN)
+        step = range(len(captions))[index]
+        drawing.append(_panel(parts, captions[step], step, _MARGIN, _MARGIN, named=True))
+        return svg_text(drawing)
+
+    return draw
 
 
 def _check_size(parts: list[Part], states: int) -> None:

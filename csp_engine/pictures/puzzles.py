@@ -48,7 +48,6 @@ _SPACE_TO_WRITE: Final = "_" * 10
 class Illustrator:
     def __init__(self, model: Model) -> None:
         self._puzzle = model._puzzle
-        self._grounded = model._grounded
 
     def blank_svg(self) -> str:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
@@ -88,8 +87,7 @@ class Illustrator:
         if self._puzzle.system is not None:
             hint = "draw its solution, or its graph with `csp graph --out`"
             raise PuzzleError("a state puzzle has no blank picture", None, hint)
-        names = {} if self._grounded is None else self._grounded.grounder.scope.namespace.values
-        return Shape(self._puzzle, list(names.values()))
+        return Shape(self._puzzle, list(self._puzzle.named.values()))
 
     def _questions(self) -> list[str]:
         check_size(len(self._puzzle.asks), MOST_ROWS, "questions")
@@ -123,9 +121,7 @@ class Illustrator:
 def solution_svg(solution: Solution, note: str | None = None) -> str:
     if not isinstance(solution, Assignment):
         return moves_svg(solution)
-    model = from_puzzle(solution._puzzle)
-    model._grounded = solution._grounded
-    return Illustrator(model).solution_svg(solution, note)
+    return Illustrator(from_puzzle(solution._puzzle)).solution_svg(solution, note)
 
 
 def blank_svg(model: Model) -> str:

@@ -14,7 +14,7 @@ from csp_engine.api.loading import Deadline, OutOfTimeError, PuzzleError
 from csp_engine.api.model import Model, new_search
 from csp_engine.api.results import Result, Solution
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
-from csp_engine.pictures.moves import state_svg
+from csp_engine.pictures.moves import state_drawer
 from csp_engine.pictures.puzzles import Illustrator
 from csp_engine.playground import messages
 from csp_engine.playground.limits import Limits, Message, failed, stopped
@@ -134,9 +134,10 @@ class Job:
         search = self._path_search(model)
         route = search.next()
         if route is not None:
+            draw = state_drawer(route)
             for index, label in enumerate(["The start.", *route.moves]):
                 self._deadline.check()
-                self._tell_frame(Frame(label, [], partial(state_svg, route, index)))
+                self._tell_frame(Frame(label, [], partial(draw, index)))
         self._tell_limit(search)
 
     def _generate(self, model: Model, seed: int, difficulty: str | None) -> None:

@@ -9,6 +9,7 @@ import csp_engine as csp
 from csp_engine.api.explaining import Explainer
 from csp_engine.cli.main import commands
 from csp_engine.model.deadline import Deadline
+from csp_engine.pictures.canvas import HIGHLIGHT
 
 AWKWARD = """
 title "</title><b>&\\" $steps"
@@ -79,3 +80,22 @@ def test_a_contradiction_gets_a_page(tmp_path):
     run = explain("einstein", "--assume", "Brit at 1", "--html", tmp_path / "a.html")
     assert run.exit_code == 1
     assert "No solution." in (tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("puzzle", ["einstein", "-"])
+def test_the_page_steps_through_the_deductions(browser, tmp_path, puzzle):
+    explain(puzzle, "--html", tmp_path / "a.html", text=AWKWARD)
+    steps = (csp.loads(AWKWARD) if puzzle == "-" else csp.load(puzzle)).explain().steps
+    requests, pictures = [], set()
+    with browser.new_page() as page:
+        page.on("request", lambda sent: requests.append(sent.url))
+        page.goto((tmp_path / "a.html").as_uri())
+        for step in steps[:6]:
+            assert page.text_content("#sentence") == step.text
+            lit = page.locator("#cited .lit").all_text_contents()
+            assert set(lit) == {cited.label for cited in step.uses}
+            assert page.locator(f'#picture [fill="{HIGHLIGHT}"]').count() > 0
+            assert page.locator("b").count() == 0
+            pictures.add(page.inner_html("#picture"))
+            page.keyboard.press("ArrowRight")
+    assert len(pictures) == len(steps[:6]) and len(requests) == 1

@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import csp_engine
-
-PATIENCE = 90  # seconds for any one condition, on a loaded machine
+from tests.conftest import PATIENCE
 
 PLUGIN = """
 import os
@@ -91,17 +89,6 @@ def serve(web_extra, tmp_path):
     yield serve
     for each in started:
         each.stop()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("there is no `chromium` on PATH")
-    api.expect.set_options(timeout=PATIENCE * 1000)
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from csp_engine.cli.main import commands
-from tests.playground.conftest import PATIENCE
+from tests.conftest import PATIENCE
 
 REASON = "the `web` extra is not installed"
 psutil = pytest.importorskip("psutil", reason=REASON)

@@ -52,6 +52,7 @@ class Grounder:
         self.root = file
         self._run_file(file, params, self.scope)
         self.states.finish()
+        self.puzzle.named = self.scope.namespace.values
         self.stated = list(self.puzzle.constraints)
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
