@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from csp_engine.model.expressions import Unknown
+from csp_engine.model.plans import Phase
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item
 
@@ -74,6 +75,7 @@ class Puzzle:
         self.enums: dict[str, list[str]] = {}
         self.constraints: list[Constraint] = []
         self.objective: Objective | None = None
+        self.plan: list[Phase] = []
         self.asks: list[Ask] = []
         self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
         self.warnings: list[str] = []  # each as `errors.describe` gives it
@@ -89,5 +91,6 @@ class Puzzle:
         copy.enums = dict(self.enums)
         copy.constraints = self.constraints + constraints
         copy.objective = self.objective
+        copy.plan = list(self.plan)
         copy.asks = list(self.asks)
         return copy
