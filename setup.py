@@ -25,6 +25,7 @@ GROUPS = {
     "statespace": ["statespace/*.py"],
     "reasoning": ["reasoning/**/*.py"],
     "lowering": ["lowering/*.py", "api/search.py"],
+    "minizinc": ["minizinc/*.py"],
 }
 INTERPRETED = [
     "**/__init__.py",
@@ -32,10 +33,13 @@ INTERPRETED = [
     "**/errors.py",
     "language/reading/tables.py",
     "language/**/yaml*.py",
+    "minizinc/configuration.py",
+    "minizinc/running.py",
 ]
 TABLES = "csp_engine/language/reading/tables.py"
 PACKAGE_DATA = {
     "csp_engine": ["py.typed"],
+    "csp_engine.minizinc": ["library/*.mzn"],
     "csp_engine.playground": ["page/*"],
     "csp_engine.render": ["*.html"],
 }

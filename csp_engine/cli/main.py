@@ -29,6 +29,7 @@ _FUNCTIONS: Final = {
     "graph": "graph",
     "hanoi": "hanoi",
     "list": "list_puzzles",
+    "minizinc": "minizinc",
     "new": "new",
     "serve": "serve",
     "solve": "solve",

@@ -1,0 +1,224 @@
+"""From a `Program` to a `Puzzle`.
+
+MiniZinc names every subexpression. Where that helps the lowering, the names are folded away again.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from csp_engine.minizinc.bounds import bounds_from
+from csp_engine.minizinc.items import Item, Program, Variable, variables_in
+from csp_engine.minizinc.predicates import PLAIN, REIFIED, form_of
+from csp_engine.minizinc.searches import stages_of
+from csp_engine.minizinc.signatures import Arguments, Predicate, check_arguments, check_lengths
+from csp_engine.minizinc.standard import within
+from csp_engine.minizinc.unbounded import Unbounded
+from csp_engine.model.arithmetic import weighted_sum
+from csp_engine.model.comparisons import match
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.declarations import BOOL
+from csp_engine.model.errors import PuzzleError, UndefinedError
+from csp_engine.model.expressions import BOOLEAN, NUMBER, Expr, Sum, Unknown
+from csp_engine.model.logic import all_of, defined, iff, implies
+from csp_engine.model.plans import Phase
+from csp_engine.model.puzzle import RULE, Constraint, Label, Objective, Puzzle
+
+_DEEPEST_FOLD: Final = 40
+_ITEMS_BETWEEN_CHECKS: Final = 64
+_LABEL: Final = Label("a FlatZinc constraint")
+
+
+@final
+class Builder:
+    """If solutions are to be `listed`, those that agree on the outputs count once."""
+
+    def __init__(self, program: Program, deadline: Deadline, listed: bool, free: bool) -> None:
+        self.program = program
+        self.deadline = deadline
+        self.listed = listed
+        self.puzzle = Puzzle()
+        self.depth = 0
+        self.steps = 0
+        for item in program.items:
+            self._survey(item)
+        self.unbounded = Unbounded(program, deadline)
+        self.stages = [] if free else stages_of(program.search)
+
+    def build(self) -> Puzzle:
+        program, puzzle = self.program, self.puzzle
+        for stage in self.stages:
+            for variable in stage.variables:
+                variable.is_searched = True
+        for variable in variables_in([program.objective]):
+            variable.uses += 1
+        for variable in program.variables:
+            if not _may_fold(variable):
+                self._declare(variable)
+        for variable in program.variables:
+            self._operand(variable)
+        for item in program.items:
+            if not item.is_built:
+                self._post(item)
+        puzzle.shown = {name: self._operand(value) for name, value in program.outputs.items()}
+        if program.objective is not None:
+            puzzle.objective = Objective(self._operand(program.objective), program.maximize, None)
+        for stage in self.stages:
+            operands = [variable.operand for variable in stage.variables]
+            unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
+            puzzle.plan.append(Phase(unknowns, stage.variable_choice, stage.value_choice))
+        return puzzle
+
+    def _step(self) -> None:
+        self.steps += 1
+        if self.steps % _ITEMS_BETWEEN_CHECKS == 0:
+            self.deadline.check()
+
+    def _survey(self, item: Item) -> None:
+        self._step()
+        try:
+            check_arguments(item.name, item.args, form_of(item).signature)
+        except PuzzleError as error:
+            raise self._located(error, item) from None
+        for variable in variables_in(item.args):
+            variable.uses += 1
+
+    def _located(self, error: PuzzleError, item: Item) -> PuzzleError:
+        return error.locate(self.program.span(item.start, item.name))
+
+    def _require(self, condition: object, start: int, name: str) -> None:
+        if condition is not True:
+            span = self.program.span(start, name)
+            self.puzzle.constraints.append(Constraint(condition, RULE, _LABEL, span))
+
+    def _declare(self, variable: Variable) -> None:
+        self._step()
+        domain: range | tuple[object, ...] = BOOL
+        if variable.low > variable.high:
+            self._require(False, variable.start, variable.name)
+            domain = range(1)
+        elif not variable.is_boolean:
+            domain = variable.values or range(variable.low, variable.high + 1)
+        kind = BOOLEAN if variable.is_boolean else NUMBER
+        hidden = not variable.is_output if self.listed else _may_fold(variable)
+        unknowns = self.puzzle.unknowns
+        unknown = Unknown(len(unknowns), variable.name, (), domain, kind, hidden)
+        unknown.span = self.program.span(variable.start, variable.name)
+        unknowns.append(unknown)
+        variable.operand = unknown
+
+    def _operand(self, value: object) -> object:
+        if isinstance(value, list):
+            return [self._operand(entry) for entry in value]
+        if not isinstance(value, Variable):
+            return value
+        if value.operand is None:
+            item = value.definition
+            # A definition that is being built already is part of a cycle.
+            if item is not None and not item.is_built and self.depth < _DEEPEST_FOLD:
+                self.depth += 1
+                self._fold(value, item)
+                self.depth -= 1
+            if value.operand is None:
+                self._declare(value)
+        return value.operand
+
+    def _arguments(self, item: Item, skipped: int) -> Arguments:
+        operands = [None if at == skipped else self._operand(v) for at, v in enumerate(item.args)]
+        return Arguments(item.args, operands)
+
+    def _post(self, item: Item) -> None:
+        self._step()
+        form, arguments = form_of(item), self._arguments(item, -1)
+        try:
+            condition = _condition(form.predicate, arguments)
+        except PuzzleError as error:
+            raise self._located(error, item) from None
+        if form.mode != PLAIN:
+            switch = arguments[len(item.args) - 1]
+            condition = (
+                iff(switch, condition) if form.mode == REIFIED else implies(switch, condition)
+            )
+        self._require(condition, item.start, item.name)
+
+    def _fold(self, variable: Variable, item: Item) -> None:
+        """Put an expression in the variable's place, if its definition gives one that will do."""
+        self._step()
+        if not (variable.is_boolean or _keeps_within_bounds(variable, item)):
+            return
+        item.is_built = True
+        try:
+            value = self._definition(variable, item)
+        except UndefinedError:
+            value = None
+        except PuzzleError as error:
+            raise self._located(error, item) from None
+        if value is None or variable.operand is not None or not _is_worth_folding(variable, value):
+            item.is_built = False
+            return
+        variable.operand = (
+            int(value) if isinstance(value, bool) and not variable.is_boolean else value
+        )
+        self._require(defined([value]), item.start, item.name)
+        if variable.values is not None:
+            self._require(within(value, variable.values), variable.start, variable.name)
+
+    def _definition(self, variable: Variable, item: Item) -> object:
+        """What the constraint says that the variable equals, or None."""
+        form = form_of(item)
+        predicate, last = form.predicate, len(item.args) - 1
+        if form.mode == REIFIED and item.args[last] is variable:
+            return _condition(predicate, self._arguments(item, last))
+        if item.name == "int_lin_eq":
+            return self._solved_for(variable, item.args)
+        if (
+            form.mode != PLAIN
+            or predicate.result < 0
+            or item.args[predicate.result] is not variable
+        ):
+            return None
+        arguments = self._arguments(item, predicate.result)
+        if predicate.needs is not None:
+            self._require(predicate.needs(arguments), item.start, item.name)
+        return predicate.meaning(arguments)
+
+    def _solved_for(self, variable: Variable, args: list[Any]) -> object:
+        weights, values = list(args[0]), list(args[1])
+        check_lengths([weights, values])
+        place = values.index(variable)
+        values.pop(place)
+        sign = weights.pop(place)
+        if abs(sign) != 1:
+            return None
+        operands = [self._operand(value) for value in values]
+        return weighted_sum([args[2], *operands], [sign, *[-sign * weight for weight in weights]])
+
+
+def _may_fold(variable: Variable) -> bool:
+    return variable.definition is not None and not (variable.is_output or variable.is_searched)
+
+
+def _keeps_within_bounds(variable: Variable, item: Item) -> bool:
+    """If it does not, the declared bounds say more than the definition, and are worth keeping."""
+    for value, low, high in bounds_from(item):
+        if value is variable:
+            return variable.low <= low <= high <= variable.high
+    return False
+
+
+def _is_worth_folding(variable: Variable, value: object) -> bool:
+    """A sum would be copied into each of its uses, of which its definition is one."""
+    if isinstance(value, Sum) and len(value.args) > 1 and variable.uses > 2:
+        return False
+    return not isinstance(value, Expr) or value.depth < _DEEPEST_FOLD
+
+
+def _condition(predicate: Predicate, arguments: Arguments) -> object:
+    try:
+        value = predicate.meaning(arguments)
+    except UndefinedError:
+        return False
+    if predicate.result < 0:
+        return value
+    condition = match(arguments[predicate.result], value, True)
+    return condition if predicate.needs is None else all_of([predicate.needs(arguments), condition])

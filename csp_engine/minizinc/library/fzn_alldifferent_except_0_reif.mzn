@@ -1,0 +1,4 @@
+include "csp_natives.mzn";
+
+predicate fzn_alldifferent_except_0_reif(array[int] of var int: vs, var bool: b) =
+  csp_all_different_except_reif(vs, 0, b);
