@@ -82,6 +82,10 @@ class Builder:
         """Views that are equal just where these operands are, unless a denominator is unknown."""
         raise NotImplementedError
 
+    def integer(self, operand: object) -> View | None:
+        """A view that equals a number, unless that may be a fraction."""
+        raise NotImplementedError
+
     def reader(self, operand: object) -> Reader:
         raise NotImplementedError
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from csp_engine.constraints.arguments import check_pairs, columns
-from csp_engine.constraints.base import ConstraintType
+from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
+from csp_engine.constraints.timetable import MAX_TIMETABLED, Timetable
 from csp_engine.model.arithmetic import add, multiply, total
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import number
-from csp_engine.model.logic import all_of
+from csp_engine.model.logic import all_of, any_of
 
 
 class CumulativeType(ConstraintType):
@@ -32,6 +33,23 @@ class CumulativeType(ConstraintType):
             <= values[-1]
             for now in values[:count]
         )
+
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        args, count = call.args, len(call.args) // 3
+        views: list[View] = []
+        for operand in args:
+            low, high = builder.bounds(operand)
+            view = builder.integer(operand) if max(-low, high) < MAX_TIMETABLED else None
+            if view is None:
+                return False
+            views.append(view)
+        for operand in args[count:]:
+            builder.require(at_most(0, operand), guard)
+        for at in range(count):
+            fits = at_most(args[2 * count + at], args[-1])
+            builder.require(any_of([at_most(args[count + at], 0), fits]), guard)
+        builder.add(Timetable(views), guard)
+        return True
 
     def rewrite(self, call: Call) -> object:
         """The load only rises when a task starts, so those are the moments to check."""

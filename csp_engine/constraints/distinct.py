@@ -73,15 +73,23 @@ def post_distinct(builder: Builder, views: list[View], guard: Lit) -> None:
     store = builder.store
     if len(views) < 2:
         return
+    first = first_of_one_mask(store, views)
+    if first is None:
+        post_spread_distinct(builder, views, guard)
+    else:
+        builder.add(Distinct(store, views, first), guard)
+
+
+def first_of_one_mask(store: Store, views: list[View]) -> int | None:
+    """Where a mask starts that holds the values of them all, if one does."""
     first = store.base[views[0].x] + views[0].offset
     last = first
     for view in views:
         first = min(first, store.base[view.x] + view.offset)
         last = max(last, store.hi(view.x) + view.offset)
         if store.is_wide(view.x) or last - first >= WIDTH:
-            post_spread_distinct(builder, views, guard)
-            return
-    builder.add(Distinct(store, views, first), guard)
+            return None
+    return int(first)
 
 
 @final

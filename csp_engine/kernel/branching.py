@@ -37,12 +37,14 @@ class Brancher:
         self.is_weighed = False
         self.activity = Activity(0)
         self.tournament: Tournament | None = None
-        self.random: i64 = 0
+        self.is_shuffling = False
+        self.random: i64 = 1
         self.settled: i64 = 0  # so many of the shown variables, and then the others, are fixed
 
     def reset(self, seed: i64) -> None:
         """With a seed other than 0, values are tried in a random order."""
-        self.random = seed % (_MODULUS - 1) + 1 if seed else i64(0)
+        self.random = seed % (_MODULUS - 1) + 1
+        self.is_shuffling = seed != 0
         self.settled = 0
         self.is_blaming = True
         self.is_weighed = False
@@ -52,9 +54,8 @@ class Brancher:
             self.blame[x] = 0
         for wished, value in self.variables.wishes.items():
             self.wish[wished] = value
-        if self.random:
-            for _ in range(3):
-                self._draw(1)
+        for _ in range(3):
+            self.draw(1)
 
     def by_domain(self) -> tuple[i64, i64]:
         """The variable with the fewest values left, shown ones first."""
@@ -200,7 +201,7 @@ class Brancher:
         if low <= wish <= high:
             return self.towards(x, wish)
         middle = low + ((high - low) >> 1)
-        if wish > high or (wish == _NO_WISH and self.random != 0 and self._draw(2) == 1):
+        if wish > high or (wish == _NO_WISH and self.is_shuffling and self.draw(2) == 1):
             return x ^ 1, at_most(-middle - 1)
         return x, at_most(middle)
 
@@ -210,8 +211,8 @@ class Brancher:
             nearer = mask & below(wish - self.store.base[x] + 1)
             if nearer:
                 return bit(highest(nearer))
-        elif self.random:
-            for _ in range(self._draw(size(mask))):
+        elif self.is_shuffling:
+            for _ in range(self.draw(size(mask))):
                 mask &= mask - 1
         return mask & -mask
 
@@ -221,7 +222,7 @@ class Brancher:
         wish = self.wish[x]
         if wish == _NO_WISH:
             low, high = store.lo(x), store.hi(x)
-            wish = low + (self._draw(high - low + 1) if self.random else (high - low) >> 1)
+            wish = low + (self.draw(high - low + 1) if self.is_shuffling else (high - low) >> 1)
         chosen: i64 = CONSTANT
         for page in self.variables.pages[x]:
             left = store.state[page] & ~ELSEWHERE
@@ -229,7 +230,7 @@ class Brancher:
                 chosen = page
         return chosen, self._pick(chosen, store.state[chosen] & ~ELSEWHERE, wish)
 
-    def _draw(self, choices: i64) -> i64:
+    def draw(self, choices: i64) -> i64:
         # Lehmer's generator, whose products fit in a word, so that both builds draw alike.
         self.random = self.random * 48271 % _MODULUS
         return self.random % choices

@@ -59,12 +59,15 @@ class Learner:
     def wants_restart(self) -> bool:
         return self.analysis.conflicts >= self.restart_at
 
+    def wants_sweep(self) -> bool:
+        return self.analysis.conflicts >= self.swept_at + self.sweep_gap
+
     def restarted(self) -> None:
         """Call on the floor, where no reason will be needed again."""
         self.restarts += 1
         conflicts = self.analysis.conflicts
         self.restart_at = conflicts + _RESTART_UNIT * _luby(self.restarts)
-        if conflicts >= self.swept_at + self.sweep_gap:
+        if self.wants_sweep():
             self.forget(False)
             self.swept_at = conflicts
             self.sweep_gap += _SWEEP_GROWTH

@@ -43,7 +43,8 @@ class Minimiser:
         self.seed = seed
         self.best = zeros(0)
         self.guesser = Guesser(self.search.network, self.search.variables)
-        self.is_nearby = len(self.search.variables.guessed) > 0 and self.search.failures == 0
+        has_guess = len(self.search.variables.guessed) > 0 and self.search.follower is None
+        self.is_nearby = has_guess and self.search.failures == 0
         self.phase = _GUESSING if self.is_nearby else _IMPROVING
         self.leap = 0
         self.failures_before = 0

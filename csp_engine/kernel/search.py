@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import enlarged, size, zeros
 from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
+from csp_engine.kernel.following import Follower
 from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.store import (
@@ -63,6 +64,7 @@ class Search:
         self.variables = variables
         self.brancher = Brancher(network, variables)
         self.learner: Learner | None = None  # made on first need: easy puzzles never pay for it
+        self.follower: Follower | None = None
         self.patience: i64 = PATIENCE
         self.patience_per_solution: i64 = _PATIENCE_PER_SOLUTION
         self.small_tree: i64 = _SMALL_TREE
@@ -81,6 +83,7 @@ class Search:
         self.strategy = strategy
         self.brancher.reset(seed)
         self.learner = None
+        self.follower = Follower(self.brancher) if len(self.variables.plan) else None
         self.store.is_learning = False
         self.floor = 0
         self.nodes = 1
@@ -111,10 +114,15 @@ class Search:
         return EXHAUSTED
 
     def _branch(self) -> bool:
-        learner = self.learner
-        if self.store.is_learning and learner is not None and learner.wants_restart():
+        learner, follower = self.learner, self.follower
+        if self.store.is_learning and learner is not None and self._should_restart(learner):
             self._undo_to(self.floor)
             learner.restarted()
+        if follower is not None:
+            cell, payload = follower.decision()
+            if cell != CONSTANT:
+                self.decide(cell, payload, True)
+                return True
         if self.strategy == BY_CLUE:
             cell, payload = self.brancher.by_clue()
         elif self.store.is_learning and self.strategy == AUTO:
@@ -125,6 +133,11 @@ class Search:
             return False
         self.decide(cell, payload, True)
         return True
+
+    def _should_restart(self, learner: Learner) -> bool:
+        if self.follower is None or self.follower.gains_by_restarts:
+            return learner.wants_restart()
+        return learner.wants_sweep()
 
     def decide(self, cell: i64, payload: i64, is_open: bool) -> None:
         """Open a level on which an open literal is true."""
@@ -154,6 +167,8 @@ class Search:
     def _recover(self) -> None:
         self.failures += 1
         self.barren += 1
+        if self.follower is not None:
+            self.follower.note_failure()
         learner = self.learner
         if self.store.level <= self.floor:
             self._flip(self.store.level)

@@ -6,6 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import size, zeros
+from csp_engine.kernel.plan import Stage
 from csp_engine.kernel.store import Store
 
 # A page is a small variable that lets a wide one lose values: it has a bit for each of a run of
@@ -25,6 +26,7 @@ class Variables:
         self.wishes: dict[int, int] = {}  # values to try first
         self.guessed = vec[i64]()  # their wishes may well be an optimum; the surest come first
         self.costs = vec[i64]()  # the objective, and whatever is the objective in other units
+        self.plan = vec[Stage]()  # followed before any other way of branching
         self.is_shown: vec[i64] = zeros(0)
 
     def add(self, x: i64, shown: bool) -> None:

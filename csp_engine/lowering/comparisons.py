@@ -9,7 +9,7 @@ from csp_engine.constraints.base import TRUE, Lit
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.ratios import Ratio
 from csp_engine.lowering.tabulating import Tabulation, is_worth_trying
-from csp_engine.lowering.terms import ONE, Term, of_literal
+from csp_engine.lowering.terms import ONE, Term, combine, of_literal
 from csp_engine.model import expressions as ops
 from csp_engine.model.expressions import Expr
 
@@ -75,6 +75,17 @@ class Comparisons:
             self.sums.require_among(claim.term, claim.values, unless)
         else:
             self.gates.clause([*unless, self._inside(claim).negated()])
+
+    def require_either(self, options: list[tuple[Expr, bool]]) -> bool:
+        """Post "a ends before b, or b before a" as one choice. False for any other two options."""
+        excesses: list[Term] = []
+        for expr, truth in options:
+            if expr.op not in (ops.LESS, ops.AT_MOST) or expr.partial or is_worth_trying(expr):
+                return False
+            claim = self._claim(expr)
+            sign, shift = (1, -claim.high) if truth else (-1, claim.high + 1)
+            excesses.append(combine([claim.term], [sign], shift))
+        return self.sums.require_either(excesses[0], excesses[1])
 
     def _tabulated(self, expr: Expr) -> Tabulation | None:
         if expr.depth <= 2 or expr.op > ops.AT_MOST or not is_worth_trying(expr):

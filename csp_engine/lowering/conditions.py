@@ -159,6 +159,8 @@ class Conditions(Builder):
         if not compound:
             self.gates.clause(literals)
             return
+        if not literals and len(compound) == 2 and self.comparisons.require_either(compound):
+            return
         last = len(compound) - 1
         for at, (option, sign) in enumerate(compound):
             if sign and isinstance(option, Call):
@@ -223,6 +225,10 @@ class Conditions(Builder):
 
     def codes(self, values: list[object]) -> list[View] | None:
         return operands.codes(self.numbers, values)
+
+    def integer(self, operand: object) -> View | None:
+        ratio = self.numbers.ratio(operand)
+        return self.numbers.sums.view(ratio.top) if ratio.is_integer() else None
 
     def reader(self, operand: object) -> Reader:
         return operands.reader(self.numbers, operand)

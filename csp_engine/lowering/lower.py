@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import final
 
 from csp_engine.constraints.base import Builder, Lit
+from csp_engine.constraints.creep import watch_for_creep
 from csp_engine.kernel.store import CONSTANT
+from csp_engine.lowering.cliques import merge_cliques
 from csp_engine.lowering.conditions import Conditions
 from csp_engine.lowering.gates import Gates
 from csp_engine.lowering.objective import lower_objective
+from csp_engine.lowering.planning import lower_plan
 from csp_engine.lowering.sums import Sums
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
@@ -46,6 +49,11 @@ class Lowered:
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
+        if optional is None:  # a switchboard's user asks what each constraint does by itself
+            merge_cliques(gates)
+        watch_for_creep(gates.network)
+        if puzzle.plan:
+            lower_plan(unknowns, puzzle.plan)
         # Without this cycle the scaffolding is freed at once, and the collector never walks it.
         conditions.numbers.builder = Builder(gates.store)
         self.network = gates.network

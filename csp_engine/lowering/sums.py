@@ -64,10 +64,8 @@ class Sums:
 
     def _order(self, term: Term, high: int) -> Lit:
         """The literal that a difference of two variables is at most `high`."""
-        rising, falling = term.parts[0], term.parts[1]
-        if rising.weight < 0:
-            rising, falling = falling, rising
-        x, y, ahead = rising.x, falling.x, term.constant - high
+        x, y = _rising_and_falling(term)
+        ahead = term.constant - high
         behind = 1 - ahead
         if min(ahead, behind) == 0 and self.groups.all_differ([x, y]):
             ahead = behind = 1
@@ -80,6 +78,19 @@ class Sums:
             flag = self.reified[x, y, ahead] = self.gates.new_literal()
             self.gates.add(Order(flag, x, y, ahead, behind), TRUE)
         return flag
+
+    def require_either(self, one: Term, other: Term) -> bool:
+        """That one term or the other is at most 0, if they are differences that cannot both be."""
+        if not _is_difference(one) or not _is_difference(other):
+            return False
+        x, y = _rising_and_falling(one)
+        if _rising_and_falling(other) != (y, x) or one.constant + other.constant <= 0:
+            return False
+        if min(one.high, other.high) <= 0 or max(one.low, other.low) > 0:
+            return False
+        check_magnitude(abs(one.constant) + abs(other.constant))
+        self.gates.add(Order(self.gates.new_literal(), x, y, one.constant, other.constant), TRUE)
+        return True
 
     def _mask(self, term: Term, x: int, low: int, high: int) -> i64:
         if len(term.parts) == 1 and term.parts[0].is_plain():
@@ -306,6 +317,11 @@ def _is_difference(term: Term) -> bool:
         return False
     one, other = term.parts[0], term.parts[1]
     return one.weight * other.weight == -1 and one.is_plain() and other.is_plain()
+
+
+def _rising_and_falling(difference: Term) -> tuple[int, int]:
+    one, other = difference.parts[0], difference.parts[1]
+    return (one.x, other.x) if one.weight > 0 else (other.x, one.x)
 
 
 def _clipped(place: int) -> int:

@@ -23,6 +23,7 @@ class WideLiterals:
         self.gates = gates
         self.store = gates.store
         self.pages: dict[tuple[int, int], int] = {}
+        self.inhabited: dict[int, set[int]] = {}  # for a sparse variable, its pages' numbers
         self.bounds: dict[tuple[int, int], Lit] = {}
 
     def _page(self, x: int, number: int) -> int:
@@ -30,6 +31,8 @@ class WideLiterals:
         if page is None:
             store, first = self.store, number * PAGE_SIZE
             values = below(store.hi(x) - first + 1) & ~below(store.lo(x) - first)
+            if x in self.inhabited and number not in self.inhabited[x]:
+                values = 0
             page = self.pages[x, number] = store.new_small(first, values | ELSEWHERE)
             self.gates.add(Page(x, page, first), TRUE)
         return page
@@ -90,6 +93,8 @@ class WideLiterals:
             return
         self.require_between(x, min(values), max(values), unless)
         numbers = sorted(masks)
+        if not unless:
+            self.inhabited[x] = set(numbers)
         self.require_between(x, numbers[0] * PAGE_SIZE, (numbers[-1] + 1) * PAGE_SIZE - 1, unless)
         for at, number in enumerate(numbers):
             self.gates.clause([*unless, Lit(self._page(x, number), masks[number] | ELSEWHERE)])

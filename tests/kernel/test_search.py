@@ -56,7 +56,8 @@ def test_hidden_unknowns_and_learning_on_random_clauses(seed):
 
 
 def test_pigeons_do_not_fit_after_many_restarts():
-    result = csp.loads("var p[1..7] in 1..6\nfor (a, b) in pairs(p) { rule a != b }").solve()
+    text = "var p[1..7] in 1..6\nfor (a, b) in pairs(p) { rule abs(a - b) > 0 }"
+    result = csp.loads(text).solve()
     assert result.status == "unsatisfiable"
     assert result.stats.failures > 200
 
