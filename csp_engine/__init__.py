@@ -21,6 +21,7 @@ __all__ = [
     "Term",
     "constraint",
     "distinct",
+    "each",
     "fn",
     "load",
     "load_plugin",
@@ -29,6 +30,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from csp_engine.api.batches import each
     from csp_engine.api.checking import Check, Cited
     from csp_engine.api.custom import Propagator, constraint
     from csp_engine.api.domains import Domain
@@ -56,6 +58,7 @@ else:
             "checking",
             "explaining",
             "generating",
+            "batches",
         )
         modules = (import_module(f"csp_engine.api.{home}") for home in homes)
         value = next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -58,7 +58,7 @@ class Propagator:
             hint = "`holds` and `prune` are given the call's arguments"
             raise PuzzleError(f"the propagator `{cls.__name__}` takes no `__init__`", None, hint)
         if hasattr(cls, "holds"):
-            own = object.__new__(cls)
+            own = _instance(cls)
             name = name or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
             cls._definition = Definition(name, own.holds, getattr(own, "prune", None))
             register(cls._definition.relation)
@@ -68,6 +68,13 @@ class Propagator:
 
     def __new__(cls, *arguments: Any, **named: Any) -> Any:
         return _call(definition_of(cls), arguments, named)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _instance, (type(self),), vars(self)
+
+
+def _instance(propagator: type[Propagator]) -> Propagator:
+    return object.__new__(propagator)
 
 
 def definition_of(propagator: type[Propagator]) -> Definition:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import inspect
+import os
 import reprlib
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Final, cast
+from weakref import WeakValueDictionary
 
 from csp_engine.api.domains import Constant, DeadEnd, Scope
 from csp_engine.api.faults import users_fault
@@ -22,6 +24,9 @@ from csp_engine.model.expressions import BOOLEAN, DEFINED, Call, Expr
 Function = Callable[..., Any]
 Verdicts = dict[object, list[bool]]
 
+# By their tokens, so that a thread or a forked worker uses the very same one.
+LIVING: Final[WeakValueDictionary[bytes, Definition]] = WeakValueDictionary()
+
 
 class Definition:
     """A meaning, and perhaps a way to prune. Both take the arguments of the call."""
@@ -34,6 +39,13 @@ class Definition:
         self.relation = BridgedType(name, self)
         # Kept for one lowering only: by the next, what the function reads may have changed.
         self._tabulated: tuple[Store | None, dict[object, Verdicts]] = (None, {})
+        self.token = os.urandom(16)
+        LIVING[self.token] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from csp_engine.api.shipping import reduced
+
+        return reduced(self)
 
     def positional(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
         """The arguments in order, once they are seen to fit."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from collections.abc import Generator as Stream
+from contextlib import closing, contextmanager, nullcontext
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from csp_engine.api.plugins import calls_users_code
-from csp_engine.api.results import Assignment, LimitError, Solution
+from csp_engine.api.results import Assignment, Decoded, LimitError, Solution
 from csp_engine.api.search import TIME_LIMIT
 from csp_engine.language.grounding.candidates import Offers
 from csp_engine.language.loading import Grounded
@@ -25,6 +27,8 @@ from csp_engine.reasoning.generating.generator import (
 )
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from csp_engine.api.model import Model
 
 __all__ = [
@@ -41,16 +45,18 @@ __all__ = [
 class Generated:
     """A new puzzle: a whole `.csp` file, the labels of its chosen clues, and its one solution."""
 
-    def __init__(self, draft: Draft, origin: Puzzle) -> None:
-        self.source: str = draft.source
-        self.clues: list[str] = draft.labels
-        self.solution: Solution = Assignment(draft.puzzle, origin, draft.solver, draft.snapshot)
-        self._puzzle = draft.puzzle
+    def __init__(
+        self, source: str, clues: list[str], solution: Solution, ground: Callable[[], Puzzle]
+    ) -> None:
+        self.source = source
+        self.clues = clues
+        self.solution = solution
+        self._ground = ground
 
     @cached_property
     def difficulty(self) -> str:
         """`easy`, `medium`, `hard` or `expert`. It is worked out when first read."""
-        return _grade(self._puzzle, Deadline())
+        return _grade(self._ground(), Deadline())
 
     def __repr__(self) -> str:
         return f"<Generated: {len(self.clues):,} clues>"
@@ -69,6 +75,7 @@ class Series:
         if model._grounded is None:
             hint = "load a file or a text that has a `candidates` block"
             raise PuzzleError("a model built in code has no candidates", None, hint)
+        self._model = model
         self._origin = model._puzzle
         self._seed = seed
         self._difficulty = difficulty
@@ -78,14 +85,62 @@ class Series:
 
     def puzzle(self, number: int, graded: bool = False) -> Generated:
         """Numbers start at 1. If `graded`, its difficulty is found now, within the deadline."""
-        self._generator.deadline = self._deadline
-        # Grading leaves garbage; choosing only makes many short-lived objects.
-        with deep_recursion(), nullcontext() if self._difficulty else collector_paused():
-            draft = self._generator.make(self._seed, number, self._difficulty)
-        made = Generated(draft, self._origin)
+        draft = self._draft(number)
+        solution = Assignment(draft.puzzle, self._origin, draft.solver, draft.snapshot)
+        made = Generated(draft.source, draft.labels, solution, lambda: draft.puzzle)
         if self._difficulty is not None or graded:
             made.difficulty = self._difficulty or _grade(draft.puzzle, self._deadline)
         return made
+
+    def puzzles(
+        self, count: int, graded: bool, executor: Executor | None
+    ) -> Stream[Generated, None, None]:
+        numbers = range(1, count + 1)
+        if executor is None or count == 1:
+            yield from (self.puzzle(number, graded) for number in numbers)
+            return
+        from csp_engine.api.batches import mapped
+
+        making = _Making(self._model._recipe, self._seed, self._difficulty, graded)
+        with closing(mapped(executor, making, numbers, self._deadline, "puzzle")) as results:
+            for number, (source, clues, values, difficulty) in enumerate(results, 1):
+                solution = Decoded(self._generator.puzzle, self._origin, values)
+                made = Generated(source, clues, solution, partial(self._made_again, number))
+                if difficulty is not None:
+                    made.difficulty = difficulty
+                yield made
+
+    def _made_again(self, number: int) -> Puzzle:
+        return self._draft(number, Deadline()).puzzle
+
+    def _draft(self, number: int, deadline: Deadline | None = None) -> Draft:
+        self._generator.deadline = deadline or self._deadline
+        # Grading leaves garbage; choosing only makes many short-lived objects.
+        with deep_recursion(), nullcontext() if self._difficulty else collector_paused():
+            return self._generator.make(self._seed, number, self._difficulty)
+
+
+class _Making:
+    """A series as a worker makes it."""
+
+    def __init__(self, recipe: Any, seed: int, difficulty: str | None, graded: bool) -> None:
+        self._recipe = recipe
+        self._seed = seed
+        self._difficulty = difficulty
+        self._graded = graded
+        self._series: Series | None = None
+
+    def __call__(self, number: int, deadline: Deadline) -> object:
+        if self._series is None:
+            file, params, changes = self._recipe
+            model = file.model(params, deadline)
+            for method, arguments in changes:
+                getattr(model, method)(*arguments)
+            self._series = Series(model, self._seed, self._difficulty, deadline)
+        made = self._series.puzzle(number, self._graded)
+        assert isinstance(made.solution, Assignment)
+        values = made.solution._evaluator.assignment
+        return made.source, made.clues, values, vars(made).get("difficulty")
 
 
 def generate(
@@ -93,8 +148,26 @@ def generate(
 ) -> Generated:
     if number < 1:
         raise ValueError("number must be at least 1")
-    try:
+    with _public_errors():
         return Series(model, seed, difficulty, deadline).puzzle(number)
+
+
+def generate_many(
+    model: Model,
+    seed: int,
+    count: int,
+    difficulty: str | None,
+    deadline: Deadline,
+    executor: Executor | None,
+) -> Iterator[Generated]:
+    with _public_errors():
+        yield from Series(model, seed, difficulty, deadline).puzzles(count, False, executor)
+
+
+@contextmanager
+def _public_errors() -> Iterator[None]:
+    try:
+        yield
     except OutOfTimeError:
         raise LimitError(TIME_LIMIT) from None
     except OutOfAttemptsError:

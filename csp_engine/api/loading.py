@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from csp_engine.api.conversion import Converter
 from csp_engine.api.model import Model, from_grounded
@@ -17,6 +18,7 @@ from csp_engine.language.reading.decoding import clean, decode, stream_lines
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Relation
 from csp_engine.model.source import Source
 
 __all__ = [
@@ -35,12 +37,12 @@ __all__ = [
 
 def load(puzzle: str | os.PathLike[str], /, **params: object) -> Model:
     """The model of a `.csp` or YAML file, or of the bundled puzzle of this name."""
-    return PuzzleFile(find(puzzle)).model(_converted(params))
+    return PuzzleFile(find(puzzle)).model(converted(params))
 
 
 def loads(text: str, /, **params: object) -> Model:
     """The model of a text in the puzzle language or in YAML. It may include bundled puzzles."""
-    return PuzzleFile(Template(clean("<text>", text), None)).model(_converted(params))
+    return PuzzleFile(Template(clean("<text>", text), None)).model(converted(params))
 
 
 class PuzzleFile:
@@ -50,6 +52,15 @@ class PuzzleFile:
         self._template = template
         self.title = template.title
         self.params = frozenset(template.params)
+        self._sent: dict[str, Callable[[], Relation]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels with the files that it includes, and the types that it may call."""
+        from csp_engine.api.shipping import registered, ship
+
+        template = self._template
+        sent = {name: ship(definition).relation for name, definition in registered().items()}
+        return _parsed, (template.source, template.file.included), {"_sent": sent}
 
     @classmethod
     def open(cls, name: str | os.PathLike[str]) -> PuzzleFile:
@@ -61,9 +72,15 @@ class PuzzleFile:
             files.check_param(self._template.file, name, None)
 
     def model(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Model:
-        model = from_grounded(self._template.ground(params, Relations(deadline), deadline))
+        relations = Relations(deadline, self._sent)
+        model = from_grounded(self._template.ground(params, relations, deadline))
+        model._recipe = self, params, []
         model._file_name = self._template.source.name
         return model
+
+
+def _parsed(source: Source, included: list[files.Texts]) -> PuzzleFile:
+    return PuzzleFile(Template(source, None, included))
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, object]:
@@ -104,7 +121,7 @@ def _standard_input() -> Source:
     return decode("<stdin>", sys.stdin.buffer.read(MAX_FILE_SIZE + 1))
 
 
-def _converted(params: Mapping[str, object]) -> dict[str, object]:
+def converted(params: Mapping[str, object]) -> dict[str, object]:
     converter = Converter()
     values = {name: converter.value(value) for name, value in params.items()}
     if converter.puzzle is not None:

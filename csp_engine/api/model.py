@@ -23,14 +23,19 @@ from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objectiv
 from csp_engine.model.values import hidden_unknown
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     import networkx
 
     from csp_engine.api.checking import Check
     from csp_engine.api.explaining import Explanation
     from csp_engine.api.generating import Generated
+    from csp_engine.api.loading import PuzzleFile
     from csp_engine.api.paths import PathSearch
     from csp_engine.reasoning.checking.redundancy import Redundancy
     from csp_engine.reasoning.generating.generator import Generator
+
+Change = tuple[str, tuple[str, ...]]  # a method, and its arguments
 
 _NEVER: Final = Deadline()
 
@@ -52,6 +57,8 @@ class Model:
         self._solvers: Solvers | None = None
         self._bound_to: Deadline | None = None  # the deadline that its users' constraints heed
         self._redundancy: Redundancy | None = None  # as `check` last lowered it
+        # How a worker makes it again: the file, its params, and each `assume` and `drop`.
+        self._recipe: tuple[PuzzleFile, Mapping[str, object], list[Change]] | None = None
 
     @property
     def title(self) -> str | None:
@@ -134,11 +141,13 @@ class Model:
     def assume(self, text: str) -> None:
         """Add a clue in the language to a loaded puzzle: `model.assume("Brit at 3")`."""
         self._changing().constraints.append(variations.assumption(self._grounded, text))
+        self._note("assume", text)
 
     def drop(self, *labels: str) -> None:
         """Remove the rules and clues with these labels. One without goes by its source text."""
         puzzle = self._changing()
         puzzle.constraints = variations.without(puzzle.constraints, labels)
+        self._note("drop", *labels)
 
     def ask(self, value: object, label: str | None = None) -> None:
         """Report a value with each solution."""
@@ -166,12 +175,17 @@ class Model:
         branch: str = "auto",
         algorithm: str = "auto",
         memory: int | None = None,
+        executor: Executor | None = None,
     ) -> Result:
         """Up to `limit` solutions, or all if it is None. `limit=2` tells whether one is unique."""
         if limit is not None and limit < 1:
             raise ValueError("limit must be at least 1, or None for all solutions")
         search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
-        result = search.collect(limit)
+        search = spread_over(executor, search, limit)
+        try:
+            result = search.collect(limit)
+        finally:
+            search.close()
         _pass_on_warning(search)
         return result
 
@@ -183,9 +197,11 @@ class Model:
         branch: str = "auto",
         algorithm: str = "auto",
         memory: int | None = None,
+        executor: Executor | None = None,
     ) -> Iterator[Solution]:
         """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
-        return _each_solution(new_search(self, _deadline(timeout), branch, seed, algorithm, memory))
+        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
+        return _each_solution(spread_over(executor, search))
 
     def count(
         self,
@@ -195,9 +211,11 @@ class Model:
         branch: str = "auto",
         algorithm: str = "auto",
         memory: int | None = None,
+        executor: Executor | None = None,
     ) -> int:
         """How many solutions there are. Raises `LimitError` if a limit comes first."""
         search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
+        search = spread_over(executor, search)
         found = search.count()
         if search.limit is not None:
             raise LimitError(search.limit, found)
@@ -245,6 +263,20 @@ class Model:
 
         return generate(self, seed, number, difficulty, _deadline(timeout))
 
+    def generate_many(
+        self,
+        count: int,
+        *,
+        seed: int = 0,
+        difficulty: str | None = None,
+        timeout: float | None = None,
+        executor: Executor | None = None,
+    ) -> Iterator[Generated]:
+        """The first puzzles of the seed's series, in order. The `timeout` is for them all."""
+        from csp_engine.api.generating import generate_many
+
+        return generate_many(self, seed, count, difficulty, _deadline(timeout), executor)
+
     def to_networkx(
         self, *, timeout: float | None = None, memory: int | None = None
     ) -> networkx.MultiDiGraph[int]:
@@ -281,6 +313,10 @@ class Model:
         self._solvers = None
         self._generator = None
         return self._puzzle
+
+    def _note(self, method: str, *arguments: str) -> None:
+        if self._recipe is not None:
+            self._recipe[2].append((method, arguments))
 
     def _check_new(self, name: str) -> None:
         if not isinstance(name, str) or not name:
@@ -351,6 +387,15 @@ def new_search(
         model._solvers = Solvers(model._puzzle)
         model._bound_to = deadline if calls_users_code(model._puzzle) else None
     return AssignmentSearch(model._solvers, deadline, branch, seed)
+
+
+def spread_over(executor: Executor | None, search: Search, most: int | None = None) -> Search:
+    """A new search, spread if it can be. At `most` so many solutions are wanted."""
+    if executor is None or most == 1 or not isinstance(search, AssignmentSearch):
+        return search
+    from csp_engine.api.spreading import SpreadSearch
+
+    return SpreadSearch(search, executor, most)
 
 
 def _misplaced(option: str, kind: str, instead: str) -> PuzzleError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Final
@@ -24,6 +24,7 @@ class _Registry:
     def __init__(self) -> None:
         self.types: dict[str, BridgedType] = {}
         self.plugins: dict[str, list[str]] = {}  # the names that each defined
+        self.origins: dict[BridgedType, str] = {}
 
 
 _REGISTRY: Final = _Registry()
@@ -54,14 +55,21 @@ def _is_callable(name: str) -> bool:
 class Relations(Mapping[str, Relation]):
     """The built-in types and users' own. Only a name that nothing else has reads entry points."""
 
-    def __init__(self, deadline: Deadline | None = None) -> None:
+    def __init__(
+        self,
+        deadline: Deadline | None = None,
+        sent: Mapping[str, Callable[[], Relation]] | None = None,
+    ) -> None:
         self._deadline = deadline
+        self._sent = sent or {}  # by the process that this one works for
 
     def get(self, name: str, default: Any = None) -> Any:
         if name in BUILT_IN or name in FUNCTIONS:
             return BUILT_IN.get(name, default)
         if self._deadline is not None:
             self._deadline.check()  # on constants, the user's code runs at once
+        if name in self._sent:
+            return self._sent[name]()
         if name not in _REGISTRY.types:
             _load_installed(name)
         return _REGISTRY.types.get(name, default)
@@ -73,10 +81,10 @@ class Relations(Mapping[str, Relation]):
         return relation
 
     def __iter__(self) -> Iterator[str]:
-        return iter([*BUILT_IN, *_REGISTRY.types])
+        return iter({**BUILT_IN, **_REGISTRY.types, **self._sent})
 
     def __len__(self) -> int:
-        return len(BUILT_IN) + len(_REGISTRY.types)
+        return sum(1 for _ in self)
 
 
 def calls_users_code(puzzle: Puzzle) -> bool:
@@ -94,6 +102,15 @@ def calls_users_code(puzzle: Puzzle) -> bool:
             seen.add(current)
             waiting.extend(current.args)
     return False
+
+
+def users_types() -> dict[str, BridgedType]:
+    return dict(_REGISTRY.types)
+
+
+def plugin_of(relation: BridgedType) -> str:
+    """The file or module that defined a type, or "" if no plugin did."""
+    return _REGISTRY.origins.get(relation, "")
 
 
 def loaded_plugins() -> list[str]:
@@ -129,6 +146,7 @@ def _load(plugin: str, shown: str, is_file: bool) -> None:
                 _REGISTRY.types = before
                 raise PuzzleError(f"the plugins `{other}` and `{shown}` both define `{name}`")
     _REGISTRY.plugins[plugin] = names
+    _REGISTRY.origins |= {_REGISTRY.types[name]: plugin for name in names}
 
 
 def _run_file(path: Path) -> None:

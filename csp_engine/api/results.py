@@ -88,6 +88,11 @@ class Solution:
     def _repr_svg_(self) -> str | None:
         return for_notebook(self.to_svg)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels without its puzzle."""
+        fields = ("values", "answers", "objective", "moves", "cost", "states")
+        return _Detached, (), {field: getattr(self, field) for field in fields}
+
     def keys(self) -> KeysView[str]:
         return self.values.keys()
 
@@ -98,6 +103,28 @@ class Solution:
         if not isinstance(key, str):
             raise KeyError(key)
         return self.values[key]
+
+
+class _Detached(Solution):
+    """A solution that has come from another process."""
+
+    answers: Any = None
+    objective: Any = None
+    moves: Any = None
+    cost: Any = None
+    states: Any = None
+
+    def _svg(self, note: str | None) -> str:
+        hint = "call `to_svg` in the function that the worker runs"
+        raise PuzzleError("this solution has come without its puzzle", None, hint)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return (self.values, self.moves) == (other.values, other.moves)
+
+    def __repr__(self) -> str:
+        return f"Solution({self.values!r})"
 
 
 class Assignment(Solution):
@@ -152,6 +179,15 @@ class Assignment(Solution):
             for item in items:
                 rows.setdefault(self._read(item.row), {})[category] = item.value
         return list(rows.values())  # the first category has put them in order
+
+
+class Decoded(Assignment):
+    """An assignment that a worker has found: the value of each unknown, by its number."""
+
+    def __init__(self, puzzle: Puzzle, origin: Puzzle, values: list[object]) -> None:
+        self._puzzle = puzzle
+        self._origin = origin
+        self._evaluator = Evaluator(values)
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import click
@@ -37,17 +38,18 @@ def check(answer_file: str | None, **shared: Any) -> int:
         raise click.UsageError("only one of PUZZLE, --data, --each and --answer can be `-`.")
     proposed = None if answer_file is None else Answer.read(answer_file)
 
-    def answer(run: Run, report: Report) -> int:
-        found, model = Check(), run.model
-        if model is not None:
-            how = options.branch, options.seed, options.algorithm, options.memory
-            checker = Checker(model, run.deadline, new_search(model, run.deadline, *how))
-            with run.watching(checker):
-                found = checker.run(proposed)
-        text = None
-        if not options.as_json:
-            text = check_text(found, model.questions if model else [], output_style())
-        report.finish(check_fields(found), text, run)
-        return run.exit_status(exits.ANSWERED if found.verdict == "unique" else exits.NO_SOLUTION)
+    return answer_all(options, partial(_answer, options, proposed))
 
-    return answer_all(options, answer)
+
+def _answer(options: Options, proposed: Answer | None, run: Run, report: Report) -> int:
+    found, model = Check(), run.model
+    if model is not None:
+        how = options.branch, options.seed, options.algorithm, options.memory
+        checker = Checker(model, run.deadline, new_search(model, run.deadline, *how))
+        with run.watching(checker):
+            found = checker.run(proposed)
+    text = None
+    if not options.as_json:
+        text = check_text(found, model.questions if model else [], output_style())
+    report.finish(check_fields(found), text, run)
+    return run.exit_status(exits.ANSWERED if found.verdict == "unique" else exits.NO_SOLUTION)

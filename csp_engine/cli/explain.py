@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,18 +43,27 @@ def explain(hint: bool, why: str | None, page: Path | None, force: bool, **share
             raise click.UsageError("--html shows one puzzle, so it cannot go with --each.")
         check_target(page, force)
 
-    def answer(run: Run, report: Report) -> int:
-        found = Explanation()
-        if run.model is not None:
-            explainer = Explainer(run.model, run.deadline)
-            with run.watching(explainer):
-                found = explainer.run(hint, why)
-            if page is not None:
-                from csp_engine.render.page import explanation_page
+    return answer_all(options, partial(_answer, options.as_json, hint, why, page, force))
 
-                write_lines(page, [explanation_page(explainer, found, hint, why)], force)
-        text = None if options.as_json else explanation_text(found, hint, why, output_style())
-        report.finish(explanation_fields(found), text, run)
-        return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)
 
-    return answer_all(options, answer)
+def _answer(
+    as_json: bool,
+    hint: bool,
+    why: str | None,
+    page: Path | None,
+    force: bool,
+    run: Run,
+    report: Report,
+) -> int:
+    found = Explanation()
+    if run.model is not None:
+        explainer = Explainer(run.model, run.deadline)
+        with run.watching(explainer):
+            found = explainer.run(hint, why)
+        if page is not None:
+            from csp_engine.render.page import explanation_page
+
+            write_lines(page, [explanation_page(explainer, found, hint, why)], force)
+    text = None if as_json else explanation_text(found, hint, why, output_style())
+    report.finish(explanation_fields(found), text, run)
+    return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,10 @@ from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
-from csp_engine.cli.reports import Report, tell, use_utf8
+from csp_engine.cli.reports import Report, print_text, tell, use_utf8
 from csp_engine.cli.runs import Run
-from csp_engine.render.json_text import encode
+from csp_engine.cli.transcripts import in_turn
+from csp_engine.render.json_text import encode, members
 from csp_engine.render.scalars import harmless
 
 
@@ -55,7 +57,8 @@ def generate(
     use_utf8()  # as puzzle files are
     is_series = count is not None or options.each is not None
     files = None if out is None else _Files(out, force, is_series, count or 1, options.puzzle)
-    return answer_all(options, _Job(options, difficulty, count or 1, files).answer)
+    job = _Job(options, difficulty, count or 1, files)
+    return answer_all(options, job.answer, [job.check_files, job.deliver])
 
 
 class _Files:
@@ -131,32 +134,32 @@ class _Job:
     def _make_all(self, run: Run, report: Report) -> None:
         if run.model is None:
             raise KeyboardInterrupt if run.interrupted else OutOfTimeError
-        if self._files is not None:
-            self._files.check()
+        in_turn(self.check_files)
         series = Series(run.model, self._options.seed, self._difficulty, run.deadline)
         graded = self._options.as_json and series.can_grade
-        for number in range(1, self._count + 1):
-            self._deliver(series.puzzle(number, graded=graded), report, graded)
-            self._made = number
-            sys.stdout.flush()
+        with closing(series.puzzles(self._count, graded, run.executor)) as puzzles:
+            for made in puzzles:
+                fields = _fields(made, report, graded) if self._options.as_json else ""
+                in_turn(self.deliver, made.source, f"{len(made.clues):,}", fields)
+                self._made += 1
+                sys.stdout.flush()
 
-    def _deliver(self, made: Generated, report: Report, graded: bool) -> None:
-        path = None if self._files is None else self._files.write(made.source)
+    def check_files(self) -> None:
+        if self._files is not None:
+            self._files.check()
+
+    def deliver(self, source: str, clue_count: str, fields: str) -> None:
+        path = None if self._files is None else self._files.write(source)
         if self._options.as_json:
-            fields = {
-                "source": made.source,
-                "clues": made.clues,
-                "solution": made.solution,
-                "difficulty": made.difficulty if graded else None,
-            }
-            print(encode(report.identity | fields | ({} if path is None else {"file": str(path)})))
+            file = "" if path is None else f", {members({'file': str(path)})}"
+            print(f"{{{fields}{file}}}")
         elif path is not None:
-            print(f"Wrote {harmless(str(path))}, with {len(made.clues):,} chosen clues.")
+            print(f"Wrote {harmless(str(path))}, with {clue_count} chosen clues.")
         else:
             self._printed += 1
             if self._count > 1 or self._options.each is not None:
                 print(f"{'' if self._printed == 1 else chr(10)}# Puzzle {self._printed}")
-            print(made.source, end="")
+            print(source, end="")
 
     def _stop_short(self, report: Report, cause: str, status: int) -> int:
         message = f"Incomplete: {cause}, with {self._made:,} of {self._count:,} puzzles made."
@@ -165,6 +168,16 @@ class _Job:
     def _stop(self, report: Report, verdict: str, message: str, status: int) -> int:
         """Each line of `--each` gets a line of JSON, even if it gave no puzzle."""
         if self._options.as_json and self._options.each is not None:
-            print(encode(report.identity | {"status": verdict}))
+            in_turn(print_text, encode(report.identity | {"status": verdict}) + "\n")
         tell(message)
         return status
+
+
+def _fields(made: Generated, report: Report, graded: bool) -> str:
+    fields = {
+        "source": made.source,
+        "clues": made.clues,
+        "solution": made.solution,
+        "difficulty": made.difficulty if graded else None,
+    }
+    return members(report.identity | fields)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import click
 
 from csp_engine.api.plugins import load_plugin
 from csp_engine.api.search import BRANCHES
+
+_MOST_JOBS: Final = 1024
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Options:
     seed: int = 0
     branch: str = "auto"
     algorithm: str = "auto"
+    jobs: int = 1
+    scheduler: str | None = None
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, on one line.")
@@ -62,6 +66,14 @@ def shared_options(command: Callable[..., int]) -> Callable[..., int]:
             metavar="NAME",
             help="Search a state puzzle by auto, bfs, bidirectional, dijkstra, astar or idastar.",
         ),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, _MOST_JOBS),
+            default=1,
+            metavar="N",
+            help="Spread --each, --count, counting and listing over N processes.",
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Spread them over a Dask cluster."),
     ]
     return instance_options(_decorated(command, decorators))
 

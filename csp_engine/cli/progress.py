@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
 from csp_engine.api.search import Search
+from csp_engine.cli.transcripts import CURRENT
 from csp_engine.render.scalars import inline
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Progress:
     """Shows itself once the terminal has been quiet for a moment, and leaves no trace."""
 
     def __init__(self) -> None:
-        self._wanted = sys.stderr.isatty()
+        self._wanted = CURRENT.get() is None and sys.stderr.isatty()
         self._shares_screen = sys.stdout.isatty()
         self._quiet_since = self._updated = perf_counter()
         self._line: Live | None = None

@@ -13,6 +13,7 @@ from csp_engine.api.model import Model
 from csp_engine.api.results import Solution
 from csp_engine.cli.progress import Progress
 from csp_engine.cli.runs import Run
+from csp_engine.cli.transcripts import CURRENT, in_turn
 from csp_engine.render.json_text import encode, members
 from csp_engine.render.scalars import harmless, inline
 from csp_engine.render.style import Style, TerminalStyle, glyphs_for
@@ -21,11 +22,21 @@ from csp_engine.render.text import solution_text
 
 def tell(message: str) -> None:
     """Print to standard error, after the results so far."""
+    in_turn(print_error, message)
+
+
+def print_text(text: str) -> None:
+    sys.stdout.write(text)
+
+
+def print_error(message: str) -> None:
     sys.stdout.flush()
     print("\n".join(map(harmless, message.split("\n"))), file=sys.stderr)
 
 
 def output_style() -> Style:
+    if (transcript := CURRENT.get()) is not None:
+        return transcript.style
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     drawable = sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
     glyphs = glyphs_for(sys.stdout.encoding)
@@ -69,7 +80,7 @@ class Report(ABC):
 
     def _write(self, text: str) -> None:
         self._progress.make_way(text)
-        sys.stdout.write(text)
+        in_turn(print_text, text)
 
 
 class JsonReport(Report):

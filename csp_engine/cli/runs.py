@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from csp_engine.api.loading import Deadline
-from csp_engine.api.model import Model, new_search
+from csp_engine.api.model import Model, new_search, spread_over
 from csp_engine.api.results import Stats
 from csp_engine.api.search import TIME_LIMIT, Search, unstarted
 from csp_engine.cli import exits
 from csp_engine.cli.options import Options
 from csp_engine.cli.progress import Progress
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 
 class Run:
     """The clock starts when this is made. `model` stays None if loading is cut short."""
 
-    def __init__(self, options: Options, progress: Progress) -> None:
+    def __init__(self, options: Options, progress: Progress, executor: Executor | None) -> None:
+        self.executor = executor  # for this instance alone to spread its work over
         self.deadline = Deadline(options.timeout)
         self.model: Model | None = None
         self.search: Search = unstarted()
@@ -29,13 +35,14 @@ class Run:
         self._started = perf_counter()
 
     @contextmanager
-    def searching(self) -> Iterator[Search]:
-        """The search that the options ask for."""
+    def searching(self, most: int | None = None) -> Iterator[Search]:
+        """The search that the options ask for, of which at `most` so many solutions are wanted."""
         if self.model is not None:
             how = self._options
-            self.search = new_search(
+            search = new_search(
                 self.model, self.deadline, how.branch, how.seed, how.algorithm, how.memory
             )
+            self.search = spread_over(self.executor, search, most)
         with self.watching(self.search):
             yield self.search
 
@@ -45,12 +52,15 @@ class Run:
         self.search = search
         search.progress = self._progress.update
         previous = signal.getsignal(signal.SIGINT)
-        if previous is signal.default_int_handler:
+        is_main = threading.current_thread() is threading.main_thread()
+        is_ours = is_main and previous is signal.default_int_handler
+        if is_ours:
             signal.signal(signal.SIGINT, self._interrupt)
         try:
             yield
         finally:
-            signal.signal(signal.SIGINT, previous)
+            if is_ours:
+                signal.signal(signal.SIGINT, previous)
             self._progress.clear()
 
     def stats(self) -> Stats:

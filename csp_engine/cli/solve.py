@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,19 +48,20 @@ def solve(
     elif blank:
         raise click.UsageError("--blank needs --svg FILE.")
 
-    def answer(run: Run, report: Report) -> int:
-        report.open_solutions(numbered=most != 1)
-        solution = None
-        with run.searching() as search:
-            while search.found != most and (solution := search.next()) is not None:
-                report.solution(solution)
-        status = search.status()
-        report.finish({"status": status}, _summary(search.found, search.complete, most), run)
-        if svg is not None:
-            _draw_solution(run, solution, svg, force)
-        return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
+    return answer_all(options, partial(_answer, most, svg, force))
 
-    return answer_all(options, answer)
+
+def _answer(most: int | None, svg: Path | None, force: bool, run: Run, report: Report) -> int:
+    report.open_solutions(numbered=most != 1)
+    solution = None
+    with run.searching(most) as search:
+        while search.found != most and (solution := search.next()) is not None:
+            report.solution(solution)
+    status = search.status()
+    report.finish({"status": status}, _summary(search.found, search.complete, most), run)
+    if svg is not None:
+        _draw_solution(run, solution, svg, force)
+    return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
 
 
 def _check_one_picture(options: Options, most: int | None, blank: bool) -> None:

@@ -20,11 +20,20 @@ _LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*[:\uff1
 _FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 
 
+class Texts:
+    """A file's text, and those of the files that it includes, in order: all that parsing reads."""
+
+    def __init__(self, source: Source, included: list[Texts]) -> None:
+        self.source = source
+        self.included = included
+
+
 class File:
     """Parsed statements, with the file that each `include` among them names."""
 
     def __init__(self, statements: list[Statement]) -> None:
         self.statements = statements
+        self.included: list[Texts] = []
         self.includes: dict[Include, File] = {}
         self.title: str | None = None
         self.own_params: list[str] = []
@@ -32,8 +41,13 @@ class File:
         self.inclusions = 0  # direct or not
 
 
-def parse_file(source: Source, folder: Path | None, including: tuple[Path, ...] = ()) -> File:
-    """`including` holds the files whose `include`s led here."""
+def parse_file(
+    source: Source,
+    folder: Path | None,
+    including: tuple[Path, ...] = (),
+    known: list[Texts] | None = None,
+) -> File:
+    """`including` holds the files whose `include`s led here. What is `known` is not read again."""
     file = File(_parse(source))
     statements = _with_nested(file.statements)
     titles = [statement for statement in statements if isinstance(statement, Title)]
@@ -45,7 +59,14 @@ def parse_file(source: Source, folder: Path | None, including: tuple[Path, ...] 
     for statement in statements:
         if isinstance(statement, Include):
             try:
-                _include(file, statement, folder, including)
+                if known is None:
+                    text, included = _read_included(statement, folder, including)
+                else:
+                    texts = known[len(file.included)]
+                    text = texts.source
+                    included = parse_file(text, None, (), texts.included)
+                file.included.append(Texts(text, included.included))
+                _include(file, statement, included)
             except PuzzleError as error:
                 error.locate(statement.span)
                 raise
@@ -84,15 +105,19 @@ def _with_nested(block: list[Statement]) -> list[Statement]:
     return found
 
 
-def _include(
-    file: File, statement: Include, folder: Path | None, including: tuple[Path, ...]
-) -> None:
+def _read_included(
+    statement: Include, folder: Path | None, including: tuple[Path, ...]
+) -> tuple[Source, File]:
     path = _included_path(statement, folder, including)
     if path.resolve() in including:
         raise PuzzleError(f"`{statement.file}` includes itself")
     if len(including) >= MAX_INCLUDE_DEPTH:
         raise past_limit("this chain of includes", MAX_INCLUDE_DEPTH, "files")
-    included = parse_file(read(path), path.parent, (*including, path.resolve()))
+    source = read(path)
+    return source, parse_file(source, path.parent, (*including, path.resolve()))
+
+
+def _include(file: File, statement: Include, included: File) -> None:
     file.inclusions += 1 + included.inclusions
     if file.inclusions > MAX_INCLUDES:
         raise past_limit("this puzzle", MAX_INCLUDES, "includes")

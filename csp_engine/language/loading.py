@@ -38,9 +38,11 @@ class Grounded:
 class Template:
     """A parsed puzzle, in text or YAML. Without a folder it can include only bundled puzzles."""
 
-    def __init__(self, source: Source, folder: Path | None) -> None:
+    def __init__(
+        self, source: Source, folder: Path | None, included: list[files.Texts] | None = None
+    ) -> None:
         self.source = source
-        self.file = files.parse_file(source, folder)
+        self.file = files.parse_file(source, folder, (), included)
         self.params = self.file.params
         self.title = self.file.title
 

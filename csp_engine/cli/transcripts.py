@@ -1,0 +1,41 @@
+"""Output that a worker cannot make itself, noted down for the command to make in its turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from csp_engine.render.style import Style
+
+_MOST_CHARACTERS: Final = 1_000_000
+
+
+class TooLongError(Exception):
+    """An instance has more output than a transcript may hold."""
+
+
+@dataclass
+class Transcript:
+    """Each event is the name of an action, and its texts. `style` suits the command's terminal."""
+
+    style: Style
+    events: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
+    identity: dict[str, object] = field(default_factory=dict)
+    size: int = 0
+
+
+CURRENT: Final[ContextVar[Transcript | None]] = ContextVar("transcript", default=None)
+
+
+def in_turn(action: Callable[..., Any], *texts: str) -> None:
+    """Do it now or, on a worker, note it down."""
+    transcript = CURRENT.get()
+    if transcript is None:
+        action(*texts)
+        return
+    transcript.events.append((action.__name__, texts))
+    transcript.size += sum(map(len, texts))
+    if transcript.size > _MOST_CHARACTERS:
+        raise TooLongError
