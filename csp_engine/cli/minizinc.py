@@ -80,12 +80,10 @@ def solve(
     if most is None:
         most = 0 if everything else 1
     flags = Flags(most or None, intermediate or everything, free, seed, statistics)
-    run = Run(flags, deadline, sys.stdout)
+    run = Run(flags, deadline, sys.stdout, lambda warning: tell(f"Warning: {warning}"))
     text = file.read().decode("utf-8-sig", errors="replace")
     with _ending_on_signals(deadline):
         run.solve(getattr(file, "name", "<stdin>"), text)
-    if run.warning is not None:
-        tell(f"Warning: {run.warning}")
     return exits.ANSWERED  # MiniZinc takes any other status for a crash
 
 

@@ -118,6 +118,6 @@ def _product(x: object, y: object, result: object) -> list[Bound]:
 
 
 def _quotient(x: object, y: object, result: object) -> Bound:
-    if low_of(x) >= 0 and low_of(y) > 0:
+    if low_of(x) >= 0 and 0 < low_of(y) <= high_of(y):
         return result, low_of(x) // high_of(y), high_of(x) // low_of(y)
     return result, -_size(x), _size(x)

@@ -43,7 +43,7 @@ class Builder:
         for item in program.items:
             self._survey(item)
         self.unbounded = Unbounded(program, deadline)
-        self.stages = [] if free else stages_of(program.search)
+        self.stages = [] if free else stages_of(program.search, self.puzzle.warnings)
 
     def build(self) -> Puzzle:
         program, puzzle = self.program, self.puzzle
@@ -157,7 +157,7 @@ class Builder:
             item.is_built = False
             return
         variable.operand = (
-            int(value) if isinstance(value, bool) and not variable.is_boolean else value
+            value + 0 if isinstance(value, bool) and not variable.is_boolean else value
         )
         self._require(defined([value]), item.start, item.name)
         if variable.values is not None:
@@ -169,7 +169,7 @@ class Builder:
         predicate, last = form.predicate, len(item.args) - 1
         if form.mode == REIFIED and item.args[last] is variable:
             return _condition(predicate, self._arguments(item, last))
-        if item.name == "int_lin_eq":
+        if item.name == "int_lin_eq" and not variable.is_boolean:
             return self._solved_for(variable, item.args)
         if (
             form.mode != PLAIN

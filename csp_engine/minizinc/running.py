@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Final, TextIO
@@ -33,8 +33,10 @@ class Flags:
 
 
 class Run:
-    def __init__(self, flags: Flags, deadline: Deadline, out: TextIO) -> None:
-        self.warning: str | None = None
+    def __init__(
+        self, flags: Flags, deadline: Deadline, out: TextIO, warn: Callable[[str], None]
+    ) -> None:
+        self._warn = warn
         self._flags = flags
         self._deadline = deadline
         self._out = out
@@ -70,6 +72,8 @@ class Run:
             is_listed = program.objective is None and self._flags.most != 1
             builder = Builder(program, self._deadline, is_listed, self._flags.free)
             puzzle = builder.build()
+        for warning in dict.fromkeys(puzzle.warnings):
+            self._warn(warning)
         self._index_sets = program.index_sets
         self._statistics["variables"] = len(puzzle.unknowns)
         return from_puzzle(puzzle), builder.unbounded
@@ -110,7 +114,7 @@ class Run:
         searched = f"`{first.name}` has no bounds, so only {first.low}..{first.high} was searched"
         if unbounded.hides_nothing(None if self._last is None else self._last.objective):
             return True
-        self.warning = f"{searched}. Give every variable a domain to get a proof."
+        self._warn(f"{searched}. Give every variable a domain to get a proof.")
         return False
 
     def _write_statistics(self) -> None:

@@ -9,10 +9,10 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
 _GAP: Final = r"(?:\s++|%[^\n]*+)*+"
-_STRING: Final = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING: Final = r'"(?:[^"\\\n]|\\.)*+"?'  # one left open takes the rest of its line
 _NUMBER: Final = r"-?[0-9]\w*+(?:\.[0-9]\w*+)?(?:(?<=[eE])[-+][0-9]++)?"
 _SKIP: Final = re.compile(_GAP)
-_ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\n]*+|")*+;?')
+_ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\n]*+)*+;?')
 _TOKEN: Final = re.compile(rf"([,()\[\]]|[A-Za-z_]\w*+|{_NUMBER}|::|\.\.|{_STRING}|\S){_GAP}")
 END: Final = ""
 

@@ -23,7 +23,7 @@ class Unbounded:
         self.deadline = deadline
         self.users: dict[Variable, list[Item]] = {}
         for variable in program.variables:
-            if variable.low < -_LARGEST or variable.high > _LARGEST:
+            if variable.values is None and (variable.low < -_LARGEST or variable.high > _LARGEST):
                 self.users[variable] = []
         if self.users:
             for item in program.items:

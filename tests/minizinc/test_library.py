@@ -1,0 +1,82 @@
+"""The MiniZinc library against the standard decompositions, which Gecode solves."""
+
+import pytest
+
+from tests.minizinc.tools import minizinc, needs_gecode, needs_minizinc, parsed, registered, solve
+
+pytestmark = [needs_minizinc, needs_gecode]
+
+XS = "array[0..2] of var {-1, 0, 1, 2}: x;"
+TASKS = "array[1..2] of var -1..1: s; array[1..2] of var 0..2: d;"
+GRAPH = "array[0..2] of var bool: n; array[1..4] of var bool: e;"
+DFA = "[| 2, 1 | 0, 3 | 3, 1 |]"
+SHIFTED_DFA = f"array2d(1..3, -1..0, {DFA})"
+# The native that a global must become, its variables, and a call.
+GLOBALS = [
+    ("all_different", XS, "all_different(x)"),
+    ("all_different_except", XS, "alldifferent_except_0(x)"),
+    ("all_different_except", XS, "alldifferent_except(x, {2})"),
+    (None, XS, "alldifferent_except(x, {-1, 2})"),
+    ("circuit", XS, "circuit(x)"),
+    ("connected", GRAPH, "connected([0, 1, 1, 2], [1, 0, 2, 2], n, e)"),
+    ("count", XS + "var 0..1: y; var 0..2: c;", "count(x, y, c)"),
+    ("cumulative", TASKS + "var 0..2: r; var -1..3: c;", "cumulative(s, d, [r, 2], c)"),
+    ("disjunctive", TASKS, "disjunctive(s, d)"),
+    ("disjunctive", TASKS, "disjunctive_strict(s, [1, 2])"),
+    (None, TASKS, "disjunctive_strict(s, d)"),
+    ("increasing", XS, "increasing(x)"),
+    ("strictly_increasing", XS, "strictly_increasing(x)"),
+    ("inverse", "array[0..1] of var 2..4: f; array[3..4] of var -1..1: g;", "inverse(f, g)"),
+    ("regular", XS, f"regular(x, 3, 2, {DFA}, 1, {{1, 3}})"),
+    ("regular", XS, f"regular(x, 3, -1..0, {SHIFTED_DFA}, 1, {{1, 3}})"),
+    ("table", XS, "table([x[0], x[1], x[0]], [| 1, 2, 1 | 0, 0, 1 | -1, 2, -1 |])"),
+    ("table", "array[1..2] of var bool: x;", "table(x, [| true, false | false, false |])"),
+]
+OTHERS = [
+    "var set of 1..3: s; var set of {2, 4}: t; constraint card(s union t) = 3 /\\ 2 in s diff t;",
+    "var -5..5: x; var -3..3: y; constraint x div y = -1 \\/ x mod y = -2;",
+    "var -3..3: x; var -3..3: y; constraint pow(x, 3) + pow(y, 2) < 2 /\\ max([x, y, -1]) < 3;",
+    "array[-1..0, 2..3] of var 0..1: a; var -2..0: i; var 2..4: j; constraint a[i, j] = 1;",
+    "var opt 1..3: x; var 1..3: y; constraint x < y;",
+    "enum E = {A, B}; array[E] of var E: x; array[1..0] of var E: y; constraint all_different(x);",
+]
+
+
+@pytest.fixture(scope="module")
+def env(tmp_path_factory):
+    return registered(tmp_path_factory.mktemp("solvers"))
+
+
+def model_of(text):
+    return f'include "globals.mzn"; {text} solve satisfy;'
+
+
+def standard(env, text):
+    output = minizinc(env, "-G", "std", "-a", "-", solver="gecode", text=model_of(text))
+    return set(parsed(output)[0])
+
+
+def ours(env, text):
+    solutions, _ = parsed(minizinc(env, "-a", "--non-unique", "-", text=model_of(text)))
+    assert len(set(solutions)) == len(solutions)
+    return set(solutions)
+
+
+@pytest.mark.parametrize(("native", "variables", "call"), GLOBALS, ids=[g[2] for g in GLOBALS])
+def test_a_global_is_passed_through(env, native, variables, call):
+    expected = standard(env, f"{variables} constraint {call};")
+    assert expected
+    assert ours(env, f"{variables} constraint {call};") == expected
+
+    reified = model_of(f"{variables} var bool: truth; constraint truth <-> {call};")
+    flat = minizinc(env, "-c", "--output-fzn-to-stdout", "--no-output-ozn", "-", text=reified)
+    assert native is None or f"constraint csp_{native}_reif(" in flat
+    rows, _ = parsed(solve(flat, "-a"))
+    assert sum("truth = true;" in row for row in rows) == len(expected)
+    unconstrained = "\n".join(x for x in flat.splitlines() if not x.startswith("constraint"))
+    assert 2 * len(rows) == len(parsed(solve(unconstrained, "-a"))[0])
+
+
+@pytest.mark.parametrize("text", OTHERS)
+def test_the_rest_of_the_language_works(env, text):
+    assert ours(env, text) == standard(env, text) != set()
