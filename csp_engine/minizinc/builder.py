@@ -91,7 +91,7 @@ class Builder:
             span = self.program.span(start, name)
             self.puzzle.constraints.append(Constraint(condition, RULE, _LABEL, span))
 
-    def _declare(self, variable: Variable) -> None:
+    def _declare(self, variable: Variable) -> Unknown:
         self._step()
         domain: range | tuple[object, ...] = BOOL
         if variable.low > variable.high:
@@ -106,22 +106,26 @@ class Builder:
         unknown.span = self.program.span(variable.start, variable.name)
         unknowns.append(unknown)
         variable.operand = unknown
+        return unknown
 
     def _operand(self, value: object) -> object:
         if isinstance(value, list):
             return [self._operand(entry) for entry in value]
         if not isinstance(value, Variable):
             return value
-        if value.operand is None:
-            item = value.definition
-            # A definition that is being built already is part of a cycle.
-            if item is not None and not item.is_built and self.depth < _DEEPEST_FOLD:
-                self.depth += 1
-                self._fold(value, item)
-                self.depth -= 1
-            if value.operand is None:
-                self._declare(value)
-        return value.operand
+        operand = value.operand
+        return self._define(value) if operand is None else operand
+
+    def _define(self, variable: Variable) -> object:
+        item = variable.definition
+        # A definition that is being built already is part of a cycle.
+        if item is not None and not item.is_built and self.depth < _DEEPEST_FOLD:
+            self.depth += 1
+            self._fold(variable, item)
+            self.depth -= 1
+        if variable.operand is None:
+            return self._declare(variable)
+        return variable.operand
 
     def _arguments(self, item: Item, skipped: int) -> Arguments:
         operands = [None if at == skipped else self._operand(v) for at, v in enumerate(item.args)]
