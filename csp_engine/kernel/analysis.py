@@ -27,6 +27,9 @@ from csp_engine.kernel.store import (
 
 _MAX_DEPTH: Final = 30
 _UNLISTED: Final = -1
+# Reasons from a huge sum can make one analysis last for seconds. It pauses when it has overdrawn
+# its fuel by this much, and spends no more than this on shortening its clause.
+_LONG_WORK: Final = 1_000_000
 
 
 @final
@@ -46,6 +49,8 @@ class Analysis:
         self.level: i64 = 0  # the deepest level in the set
         self.open: i64 = 0  # how many facts are on that level
         self.conflicts: i64 = 0
+        self.entry: i64 = 0  # the last that was looked at
+        self.least_fuel: i64 = 0
         # Stamped with the number of the conflict; an entry's is negated if it is not implied.
         self.level_stamp: vec[i64] = zeros(0)
         self.entry_stamp: vec[i64] = zeros(0)
@@ -65,7 +70,7 @@ class Analysis:
         self.level = 0
         self.open = 0
         self.conflicts += 1
-        entry = store.top - ENTRY
+        entry = self.entry = store.top - ENTRY
         cell, old = store.trail[entry + CELL], store.trail[entry + OLD]
         why.top = 0
         if old >= 0:
@@ -75,10 +80,13 @@ class Analysis:
         self._trade(entry, old if old >= 0 else store.state[cell])
         return self.level
 
-    def conclude(self) -> None:
-        """Trade facts of the deepest level until one is left, and make the clause."""
+    def conclude(self) -> bool:
+        """Trade facts of the deepest level until one is left, and make the clause.
+
+        False if the fuel ran out; it can then be resumed.
+        """
         trail = self.store.trail
-        entry = self.store.top - ENTRY
+        entry = self.entry
         while True:
             entry -= ENTRY
             cell, old = trail[entry + CELL], trail[entry + OLD]
@@ -93,7 +101,12 @@ class Analysis:
             if self.depth[cell] < self.level:
                 self.open -= 1
             self._trade(entry, need & old if need > 0 else need)
+            if self.network.fuel < -_LONG_WORK:
+                self.entry = entry
+                return False
+        self.least_fuel = self.network.fuel - _LONG_WORK
         self._write_clause(cell)
+        return True
 
     def _trade(self, entry: i64, needed: i64) -> None:
         trail, why = self.store.trail, self.why
@@ -191,7 +204,7 @@ class Analysis:
             return stamp > 0
         trail, why = self.store.trail, self.why
         cause = trail[entry + CAUSE]
-        if cause == ASSUMED or depth > _MAX_DEPTH:
+        if cause == ASSUMED or depth > _MAX_DEPTH or self.network.fuel < self.least_fuel:
             return False
         if self.level_stamp[trail[entry + LEVEL]] != self.conflicts:
             return False

@@ -30,6 +30,9 @@ class Learner:
         self.restart_at: i64 = _RESTART_UNIT
         self.sweep_gap: i64 = _FIRST_SWEEP
         self.swept_at: i64 = 0
+        # Over all conflicts: the levels that they rested on, and the levels that there were.
+        self.levels_named: i64 = 0
+        self.levels_open: i64 = 0
 
     def assert_clause(self) -> None:
         """Keep the analysed clause, and make its first literal true after the backjump."""
@@ -46,6 +49,13 @@ class Learner:
         clause = self.network.clauses.learn(literals, length, analysis.glue, analysis.conflicts)
         store.cause = CLAUSE
         store.impose(literals[0], literals[1], clause)
+
+    def keep(self, literals: vec[i64], length: i64) -> None:
+        """At the root, add for good a clause of open literals."""
+        if length == 2:
+            self.units = append(append(self.units, literals[0]), literals[1])
+        else:
+            self.network.clauses.learn(literals, length, 0, 0)
 
     def reassert_units(self) -> bool:
         """Units hold everywhere, but are undone with the level that they were asserted on."""
@@ -84,7 +94,7 @@ class Learner:
             earned = self.sweep_gap // 2
             if not crowded and glue <= _GOOD_GLUE:
                 earned = idle if glue <= _KEPT_GLUE else 4 * self.sweep_gap
-            if everything or idle > earned or self._is_met_at_root(clause):
+            if (glue > 0 and (everything or idle > earned)) or self._is_met_at_root(clause):
                 arena[clause + GLUE] = -1
             clause = end
         clauses.sweep()

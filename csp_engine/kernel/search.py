@@ -42,11 +42,17 @@ _MAX_PATIENCE: Final = 200_000
 # With fewer failures a solution than this, even keeping the learned clauses only costs.
 _PROLIFIC_FAILURES: Final = 10
 _MANY_SOLUTIONS: Final = 16
+# A plan fixes the tree. If clauses name nearly every level of their branch, they cut little of it,
+# so learning is judged after each so many conflicts and may rest for far more.
+_TRIAL: Final = 500
+_FIRST_REST: Final = 20_000
+_USELESS_PERCENT: Final = 80
 
 _SEARCHING: Final = 0
 _AT_SOLUTION: Final = 1
 _RETRACING: Final = 2
 _FINISHED: Final = 3
+_ANALYSING: Final = 4
 
 # The words kept for each level.
 _CELL: Final = 0
@@ -78,6 +84,10 @@ class Search:
         self.failures: i64 = 0
         self.solutions: i64 = 0
         self.barren: i64 = 0  # failures since the last solution
+        self.trial: i64 = _TRIAL
+        self.first_rest: i64 = _FIRST_REST
+        self.useless_percent: i64 = _USELESS_PERCENT
+        self.rest_until: i64 = 0  # a count of failures; 0 if learning has never rested
 
     def start(self, strategy: i64, seed: i64) -> None:
         self.strategy = strategy
@@ -90,6 +100,7 @@ class Search:
         self.failures = 0
         self.solutions = 0
         self.barren = 0
+        self.rest_until = 0
         self.phase = _SEARCHING
         if not self.network.reset():
             self.failures = 1
@@ -100,6 +111,8 @@ class Search:
         if self.phase == _AT_SOLUTION:
             self._leave_solution()
         while self.phase != _FINISHED:
+            if self.phase == _ANALYSING and not self._learn():
+                return PAUSED
             outcome = self.network.propagate()
             if outcome == OUT_OF_FUEL:
                 return TOO_LARGE if self.store.top > MAX_TRAIL_WORDS else PAUSED
@@ -173,8 +186,16 @@ class Search:
         if self.store.level <= self.floor:
             self._flip(self.store.level)
         elif self.store.is_learning and learner is not None:
-            self._learn(learner)
+            level = learner.analysis.begin()
+            if level <= self.floor:
+                self._flip(level)
+            else:
+                self.phase = _ANALYSING
+        elif self.failures < self.rest_until:
+            self._flip(self.store.level)
         elif self.barren > self._allowance() and not self._looks_small():
+            if self.rest_until:
+                self._raise_floor()
             self._undo_to(self.floor)
             self.start_learning()
         else:
@@ -212,14 +233,51 @@ class Search:
         if is_prolific and self.learner is not None and clauses.top > clauses.first_learned:
             self.learner.forget(True)
 
-    def _learn(self, learner: Learner) -> None:
-        level = learner.analysis.begin()
-        if level <= self.floor:
-            self._flip(level)
-            return
-        learner.analysis.conclude()
-        self._undo_to(max(self.floor, learner.analysis.jump))
+    def _learn(self) -> bool:
+        """False if the fuel ran out first."""
+        learner = self.learner
+        assert learner is not None
+        analysis = learner.analysis
+        if not analysis.conclude():
+            return False
+        self.phase = _SEARCHING
+        learner.levels_named += analysis.glue
+        learner.levels_open += self.store.level
+        self._undo_to(max(self.floor, analysis.jump))
         learner.assert_clause()
+        if self.follower is not None and analysis.conflicts % self.trial == 0:
+            self._judge_learning(learner)
+        return True
+
+    def _judge_learning(self, learner: Learner) -> None:
+        if 100 * learner.levels_named > self.useless_percent * learner.levels_open:
+            self.rest_until = 2 * self.failures + self.first_rest
+            self.store.is_learning = False
+            learner.forget(True)
+
+    def _raise_floor(self) -> None:
+        """Keep what depth-first search has ruled out, by never undoing its flipped decisions."""
+        level = min(self._last_shown_level(), self.store.level - 1)
+        while level > self.floor and self.frames[level * _FRAME + _IS_OPEN]:
+            level -= 1
+        self.floor = level
+
+    def _keep_progress(self, learner: Learner) -> bool:
+        """Go to the root, with a clause for each flipped decision: the open ones imply it."""
+        frames, depth = self.frames, self.store.level
+        self._undo_to(0)
+        self.floor = 0
+        denied: dict[int, int] = {}
+        for frame in range(_FRAME, (depth + 1) * _FRAME, _FRAME):
+            cell, payload = frames[frame + _CELL], frames[frame + _PAYLOAD]
+            if frames[frame + _IS_OPEN]:
+                _add_literal(denied, opposite_cell(cell, payload), opposite(payload))
+            else:
+                clause = denied.copy()
+                _add_literal(clause, cell, payload)
+                literals = vec[i64]([word for pair in reversed(clause.items()) for word in pair])
+                learner.keep(literals, len(literals))
+        return learner.reassert_units()
 
     def _flip(self, level: i64) -> None:
         """Nothing is left under this level: take the other branch of the last open decision."""
@@ -281,12 +339,14 @@ class Search:
 
     def demand(self, x: i64, high: i64) -> bool:
         """From a solution, go back to the root with x at most `high`; False if it cannot be."""
-        if not self.store.is_learning:
+        if not self.store.is_learning and self.failures >= self.rest_until:
             self.start_learning()
+        learner = self.learner
+        alive = learner is None or not self.rest_until or self._keep_progress(learner)
         self._undo_to(0)
         self.solutions = 0
         self.store.cause = ASSUMED
-        self.phase = _SEARCHING if self.store.lower_hi(x, high, 0) else _FINISHED
+        self.phase = _SEARCHING if alive and self.store.lower_hi(x, high, 0) else _FINISHED
         return self.phase == _SEARCHING
 
     def suppose(self, literals: vec[i64], length: i64) -> None:
@@ -311,3 +371,8 @@ class Search:
     def finish(self) -> None:
         """The root has failed."""
         self.phase = _FINISHED
+
+
+def _add_literal(clause: dict[int, int], cell: i64, payload: i64) -> None:
+    known: i64 = clause.get(cell, payload)
+    clause[cell] = known | payload if payload >= 0 else max(known, payload)

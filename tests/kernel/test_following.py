@@ -115,6 +115,24 @@ def test_the_choice_of_variable(variable_choice, first):
     assert solver.search.follower.decision()[0] == solver.decoder.xs[first]
 
 
+@pytest.mark.parametrize("goal", ["", "minimize 99 * x[3] - 7 * x[1] * x[6] - x[5] - 40 * x[2]"])
+@pytest.mark.parametrize("hidden", ["", "hidden var h in 0..2\nrule (x[1] + x[4] + h) % 5 < 2"])
+@pytest.mark.parametrize("value_choice", ["indomain_min", "indomain_reverse_split"])
+def test_learning_that_rests_and_resumes_loses_and_repeats_nothing(goal, hidden, value_choice):
+    text = f"""
+        var x[1..6] in 1..4
+        {hidden}
+        for i in 1..4 {{ rule (x[i] + 2 * x[i + 1] + x[i + 2] + x[1] * x[6]) % 3 != 1 }}
+        rule sum(x) % 4 = 1
+        {goal}"""
+    puzzle = planned(text, "input_order", value_choice)
+    solver = Solver(puzzle, Deadline())
+    search = solver.search
+    search.patience = search.patience_per_solution = search.small_tree = 0
+    search.trial, search.first_rest, search.useless_percent = 1, 1, 0
+    assert sorted(by_search(puzzle, solver, "auto", 0)) == sorted(by_brute_force(puzzle))
+
+
 def test_phases_come_in_turn_and_the_rest_is_left_to_the_engine():
     puzzle = ground("var x, y, z in 1..3\nrule distinct(x, y, z)")
     x, _, z = puzzle.unknowns
