@@ -60,7 +60,9 @@ def register(folder: Path | None, force: bool) -> int:
 @click.option("-n", "most", type=click.IntRange(0), metavar="N", help="Stop after N solutions.")
 @click.option("-i", "intermediate", is_flag=True, help="Print each better solution.")
 @click.option("-f", "free", is_flag=True, help="Ignore the search annotations.")
-@click.option("-p", "jobs", type=click.IntRange(0), default=1, metavar="N", help="Accepted only.")
+@click.option(
+    "-p", "jobs", type=click.IntRange(0), default=1, metavar="N", help="List solutions on N cores."
+)
 @click.option("-r", "seed", type=int, default=0, metavar="SEED", help="Vary the search.")
 @click.option("-s", "statistics", is_flag=True, help="Print statistics.")
 @click.option("-t", "limit", type=click.IntRange(0, 2**63), metavar="MS", help="The time limit.")
@@ -79,7 +81,9 @@ def solve(
     deadline = Deadline(limit / 1000 if limit else None)
     if most is None:
         most = 0 if everything else 1
-    flags = Flags(most or None, intermediate or everything, free, seed, statistics)
+    cores = os.cpu_count() or 1
+    jobs = min(jobs or cores, cores)
+    flags = Flags(most or None, intermediate or everything, free, jobs, seed, statistics)
     run = Run(flags, deadline, sys.stdout, lambda warning: tell(f"Warning: {warning}"))
     text = file.read().decode("utf-8-sig", errors="replace")
     with _ending_on_signals(deadline):

@@ -67,6 +67,8 @@ class Builder:
             operands = [variable.operand for variable in stage.variables]
             unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
             puzzle.plan.append(Phase(unknowns, stage.variable_choice, stage.value_choice))
+        for variable in program.variables:
+            variable.definition = None  # without these cycles, the program is freed at once
         return puzzle
 
     def _step(self) -> None:

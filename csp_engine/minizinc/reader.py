@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Final, final
 
 from csp_engine.minizinc.items import Annotation, Item, Program, Variable, ends_of, variables_in
@@ -73,7 +74,9 @@ class _Reader:
         name = tokens.name()
         tokens.expect("(")
         args = self._values(")", False, 0)
-        item = Item(self.predicates.setdefault(name, name), args, tokens.offset(1))
+        item = Item(
+            self.predicates.setdefault(name, name), args, tokens.offset_after("constraint", name)
+        )
         self.program.items.append(item)
         for annotation in self._annotations():
             if annotation.name == "defines_var":
@@ -100,7 +103,7 @@ class _Reader:
         annotations = self._annotations()
         value: object
         if is_variable and size < 0 and tokens.peek() != "=":
-            value = self._variable(name, tokens.offset(at), kind, domain)
+            value = self._variable(name, tokens.offset_after(":", name), kind, domain)
         else:
             tokens.expect("=")
             value = self._assigned(at, size, "s" if is_set else kind, None if is_set else domain)
@@ -151,7 +154,7 @@ class _Reader:
         value = self._value(False, 0)
         if size >= 0 and not (isinstance(value, list) and len(value) == size):
             raise tokens.error(at, f"`{name}` must be given an array of {size:,} values")
-        start = -1 if domain is None else tokens.offset(at)
+        start = -1 if domain is None else tokens.offset_after(":", name)
         for entry in value if size >= 0 and isinstance(value, list) else [value]:
             if kind != "f" and not fits(entry, kind):
                 raise tokens.error(at, f"`{name}` is given a value of another type")
@@ -204,6 +207,8 @@ class _Reader:
             return self._entry(known) if tokens.peek() == "[" else known
         if tokens.accept("["):
             return self._values("]", in_annotation, depth)
+        if word.startswith("["):
+            return json.loads(tokens.take())
         if tokens.accept("{"):
             return self._set(depth)
         if word and word[0] in "-0123456789":

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Final, TextIO
 
-from csp_engine.api.model import Model, from_puzzle, new_search
+from csp_engine.api.model import Model, from_puzzle, new_search, spread_over
 from csp_engine.api.results import Solution
 from csp_engine.api.search import Search, unstarted
 from csp_engine.minizinc.builder import Builder
@@ -28,6 +29,7 @@ class Flags:
     most: int | None = 1  # solutions of a satisfaction problem; None for all
     intermediate: bool = False
     free: bool = False
+    jobs: int = 1
     seed: int = 0
     statistics: bool = False
 
@@ -79,8 +81,15 @@ class Run:
         return from_puzzle(puzzle), builder.unbounded
 
     def _satisfy(self) -> bool:
-        while self._printed != self._flags.most and (solution := self._search.next()) is not None:
-            self._report(solution)
+        most, jobs = self._flags.most, self._flags.jobs
+        with ExitStack() as stack:
+            if jobs > 1 and most != 1:
+                from csp_engine.parallel.pools import LocalPool
+
+                pool = stack.enter_context(LocalPool(jobs))
+                self._search = stack.enter_context(closing(spread_over(pool, self._search, most)))
+            while self._printed != most and (solution := self._search.next()) is not None:
+                self._report(solution)
         return self._search.complete
 
     def _optimise(self) -> bool:

@@ -8,12 +8,16 @@ from typing import Final, final
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
-_GAP: Final = r"(?:\s++|%[^\n]*+)*+"
+_GAP: Final = r"(?:\s++|%[^\r\n]*+)*+"
 _STRING: Final = r'"(?:[^"\\\n]|\\.)*+"?'  # one left open takes the rest of its line
 _NUMBER: Final = r"-?[0-9]\w*+(?:\.[0-9]\w*+)?(?:(?<=[eE])[-+][0-9]++)?"
+# A plain array of integers is one token, as tables can run to millions. It is also valid JSON.
+_PLAIN: Final = r"-?(?:0|[1-9][0-9]{0,17})"
+_INTEGERS: Final = rf"\[{_PLAIN}(?:, ?{_PLAIN}(?![0-9]))++\]"
+_WORD: Final = rf"[,()]|[A-Za-z_]\w*+|{_NUMBER}|{_INTEGERS}|::|\.\.|{_STRING}|\S"
 _SKIP: Final = re.compile(_GAP)
-_ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\n]*+)*+;?')
-_TOKEN: Final = re.compile(rf"([,()\[\]]|[A-Za-z_]\w*+|{_NUMBER}|::|\.\.|{_STRING}|\S){_GAP}")
+_ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\r\n]*+)*+;?')
+_TOKEN: Final = re.compile(rf"({_WORD}){_GAP}")
 END: Final = ""
 
 
@@ -67,6 +71,11 @@ class Tokens:
         for _ in range(at):
             offset = _end_of(_TOKEN, self.source.text, offset)
         return offset
+
+    def offset_after(self, mark: str, word: str) -> int:
+        """A quicker `offset`, for the word that follows the item's first such mark."""
+        text = self.source.text
+        return text.find(word, text.find(mark, self.start) + len(mark))
 
     def error(self, at: int, message: str, hint: str | None = None) -> PuzzleError:
         start = self.offset(at)

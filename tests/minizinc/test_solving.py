@@ -104,6 +104,11 @@ def test_annotations_steer_the_search_unless_it_is_free():
     assert steered.stderr == "Warning: the annotation `restart_geometric` is ignored.\n"
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_any_line_ending_ends_a_comment(ending):
+    assert xs(solve(f"\ufeff% note{ending}{X}{ending}solve maximize x;")) == ([3], COMPLETE)
+
+
 def test_statistics():
     *lines, last = solve(f"{X} solve maximize x;", "-s").split(COMPLETE + "\n")[1].splitlines()
     stats = dict(re.fullmatch(r"%%%mzn-stat: (\w+)=([\d.]+)", line).groups() for line in lines)
@@ -236,3 +241,11 @@ def test_a_file_cut_short_anywhere_is_refused():
     text += f"{UPWARDS} satisfy;"
     assert xs(solve(text))[0] == [1]
     assert {command("solve", "-", text=text[:n]).exit_code for n in range(len(text))} == {2}
+
+
+def test_several_cores_list_what_one_does():
+    text = "".join(f"var 1..5: x{k}{' :: output_var' * (k < 4)};" for k in range(5))
+    text += "constraint csp_all_different([x0, x1, x2]); constraint int_lt(x3, x4);"
+    text += "constraint csp_regular([x0, x1], 1, 2, [1, 1], 1, {1}); solve satisfy;"
+    (one, _), (two, status) = parsed(solve(text, "-a")), parsed(solve(text, "-a", "-p", "2"))
+    assert (len(two), sorted(two), status) == (24, sorted(one), COMPLETE)
