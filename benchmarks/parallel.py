@@ -22,6 +22,7 @@ from random import Random
 
 from generators.digits import sudoku
 from generators.drafts import Draft
+from grids import Params
 from harness import duration
 
 import csp_engine as csp
@@ -72,7 +73,7 @@ def generated() -> Iterator[str]:
     """Minimal sudokus, with their digits, bands, stacks and lines shuffled anew each time."""
     random = Random(1)
 
-    def is_unique(params: dict[str, object]) -> bool:
+    def is_unique(params: Params) -> bool:
         return len(csp.load("sudoku", givens=params["puzzle"]).solve(limit=2).solutions) == 1
 
     def order() -> list[int]:

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from csp_engine.api.loading import loads
 from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import Assignment, Decoded, LimitError, Solution
 from csp_engine.api.search import TIME_LIMIT
@@ -57,6 +58,9 @@ class Generated:
     def difficulty(self) -> str:
         """`easy`, `medium`, `hard` or `expert`. It is worked out when first read."""
         return _grade(self._ground(), Deadline())
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_ground": partial(_loaded, self.source)}
 
     def __repr__(self) -> str:
         return f"<Generated: {len(self.clues):,} clues>"
@@ -185,6 +189,10 @@ def _prepared(model: Model, grounded: Grounded, deadline: Deadline) -> Generator
         if not calls_users_code(model._puzzle.extended(offers.rules())):
             model._generator = generator
     return generator
+
+
+def _loaded(source: str) -> Puzzle:
+    return loads(source)._puzzle
 
 
 def _grade(puzzle: Puzzle, deadline: Deadline) -> str:

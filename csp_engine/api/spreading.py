@@ -9,9 +9,8 @@ from typing import Final
 
 from csp_engine.api.results import Assignment, Decoded, Solution, Stats
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, AssignmentSearch, Search
-from csp_engine.kernel.store import value_in
 from csp_engine.model.deadline import OutOfTimeError
-from csp_engine.parallel.searching import Division, Searching
+from csp_engine.parallel.searching import Division, Optimum, Searching
 
 # A search for a few solutions starts here, so that a short one gives just what one job gives.
 _SECONDS_ALONE: Final = 0.5
@@ -30,7 +29,7 @@ class SpreadSearch(Search):
         self._solvers = alone._solvers
         self._has_objective = self._solvers.puzzle.objective is not None
         self._quota = int(self._has_objective) if most is None else _SOLUTIONS_ALONE
-        self._optimum: int | None = None
+        self._optimum: Optimum | None = None
         self._given: set[tuple[object, ...]] = set()  # here, and so not again from the workers
         self._division: Division | None = None
         self._ready: deque[list[object]] = deque()
@@ -90,9 +89,7 @@ class SpreadSearch(Search):
         self._is_over = self.complete or self.limit is not None
         if isinstance(solution, Assignment):
             self._given.add(self._shown(list(solution._evaluator.assignment)))
-            minimiser, store = solution._solver.minimiser, solution._solver.network.store
-            if minimiser is not None:
-                self._optimum = value_in(minimiser.best, store.base, minimiser.objective)
+            self._optimum = Optimum.proved_by(solution._solver)
         return solution
 
     def _watch_alone(self, alone: Search) -> None:

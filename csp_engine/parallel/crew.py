@@ -20,7 +20,7 @@ from csp_engine.parallel.pools import LocalPool, interrupts_held, width
 
 LOST: Final = object()  # the result of a task whose worker died
 
-_PATIENCE_SECONDS: Final = 0.02
+_PATIENCE_SECONDS: Final = 0.05
 _SMALL_JOB: Final = 30_000  # bytes; a larger one goes only to workers that ask for it
 _RECOUNT_SECONDS: Final = 5.0  # a cluster may grow
 

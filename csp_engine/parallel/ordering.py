@@ -20,7 +20,7 @@ from csp_engine.parallel.worker import portable
 Function = Callable[[Any, Deadline], object]
 
 _NOT_YET: Final = object()  # in a stream, in place of an item that is slow to come
-_BATCH_SECONDS: Final = 0.05
+_BATCH_SECONDS: Final = 0.1
 _LARGEST_BATCH: Final = 500
 _BATCHES_HELD: Final = 24  # for each worker, behind one that is slow
 

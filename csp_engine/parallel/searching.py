@@ -10,6 +10,7 @@ from typing import Final
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL
 from csp_engine.kernel.search import EXHAUSTED, MAX_TRAIL_WORDS, PAUSED, SOLUTION, TOO_LARGE
 from csp_engine.kernel.splitting import Path, Splitter, backtrack, split_off
+from csp_engine.kernel.store import value_in
 from csp_engine.lowering.solver import Snapshot, Solver
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.puzzle import Puzzle
@@ -41,11 +42,37 @@ class Part:
     is_too_large: bool = False
 
 
+@dataclass(frozen=True)
+class Optimum:
+    """The best `value` of the kernel's objective variable, and the bounds that it began with."""
+
+    value: int
+    scale: tuple[int, ...]
+
+    @classmethod
+    def proved_by(cls, solver: Solver) -> Optimum | None:
+        minimiser = solver.minimiser
+        if minimiser is None:
+            return None
+        x = minimiser.objective
+        return cls(value_in(minimiser.best, solver.network.store.base, x), _scale(solver, x))
+
+
+def _scale(solver: Solver, x: int) -> tuple[int, ...]:
+    store, initial = solver.network.store, solver.network.initial
+    return initial[x], initial[x ^ 1] if store.is_wide(x) else store.base[x]
+
+
+def _disagreement() -> WorkerError:
+    hint = "install the same csp-engine and plugins everywhere"
+    return WorkerError("two processes disagree about the puzzle", None, hint)
+
+
 class Searching:
-    """The job. `optimum` is the value of the kernel's objective variable, if there is one."""
+    """The job. With an objective, it looks for the solutions that tie with the `optimum`."""
 
     def __init__(
-        self, puzzle: Puzzle, branch: str, seed: int, optimum: int | None, listing: bool
+        self, puzzle: Puzzle, branch: str, seed: int, optimum: Optimum | None, listing: bool
     ) -> None:
         self.searchable = Searchable(puzzle)
         self.branch = branch
@@ -69,14 +96,14 @@ class _Walker:
         self._solver = solver = Solver(puzzle, deadline)
         self._splitter = Splitter(solver.search)
         self._most = 1 + _VALUES_A_TASK // (1 + len(puzzle.unknowns)) if job.listing else None
-        layout = self._splitter.layout()
+        self._layout = hash(tuple(self._splitter.layout()))
         solver.start(job.branch, job.seed)
         store, is_alive = solver.network.store, solver.failures == 0
         if solver.minimiser is not None and job.optimum is not None:
-            x = solver.minimiser.objective
-            layout.append(solver.network.initial[x])
-            is_alive = store.lower_hi(x, job.optimum, 0) and store.raise_lo(x, job.optimum, 0)
-        self._layout = hash(tuple(layout))
+            x, best = solver.minimiser.objective, job.optimum.value
+            if _scale(solver, x) != job.optimum.scale:
+                raise _disagreement()
+            is_alive = store.lower_hi(x, best, 0) and store.raise_lo(x, best, 0)
         self._root = self._settle() if is_alive else EXHAUSTED
 
     def _settle(self) -> int:
@@ -153,8 +180,7 @@ class Division:
 
     def _follow_up(self, part: Part, path: Path, fuel: int) -> None:
         if self._layout not in (None, part.layout):
-            hint = "install the same csp-engine and plugins everywhere"
-            raise WorkerError("two workers disagree about the puzzle", None, hint)
+            raise _disagreement()
         self._layout = part.layout
         if part.rest is None:
             return

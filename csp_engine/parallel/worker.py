@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import pickle
 import threading
+import traceback
 from typing import Any, Final, Protocol
 
 import csp_engine
 from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
 from csp_engine.parallel.packing import pack
 
 # The first of the two things that `serve` gives.
@@ -53,6 +55,8 @@ def serve(
 
 def portable(error: Exception) -> Exception:
     """The error, or if it cannot travel, one that tells of it."""
+    if not isinstance(error, PuzzleError):
+        error.add_note("On a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
     try:
         pickle.loads(pack(error))
     except Exception:

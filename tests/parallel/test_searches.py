@@ -9,6 +9,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api import spreading
+from csp_engine.model.plans import VALUE_CHOICES, Phase
 from csp_engine.parallel import searching, worker
 from csp_engine.parallel.pools import LocalPool
 from csp_engine.testing.solutions import by_brute_force
@@ -80,6 +81,13 @@ def test_searches_that_learn(text, tiny_tasks, spawned):
     assert shown(model, model.solutions(executor=Inline())) == wanted
     assert model.count(executor=Inline(forgetful=True), seed=5) == len(wanted)
     assert model.count(executor=spawned) == len(wanted)
+
+
+@pytest.mark.parametrize("values", VALUE_CHOICES[::4])
+def test_a_plan_travels_with_its_model(values, tiny_tasks):
+    model = csp.loads(LEARNING[2])
+    model._puzzle.plan = [Phase(model._puzzle.unknowns[::-1], "first_fail", values)]
+    assert shown(model, model.solutions(executor=Inline())) == shown(model, model.solutions())
 
 
 def test_there_are_many_more_tasks_than_workers():

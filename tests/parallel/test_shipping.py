@@ -89,6 +89,12 @@ def test_results_of_every_kind_come_back(spawned):
     assert route.solutions[0].moves == csp.load("hanoi", disks=2).solve().solutions[0].moves
     (check,) = csp.each("queens", [{"n": 4}], csp.Model.check, executor=spawned)
     assert check.verdict == "multiple"
+    small = {"houses": 3, "categories": 2}
+    (made,) = csp.each("zebra-generator", [small], csp.Model.generate, executor=spawned)
+    alone = csp.load("zebra-generator", **small).generate()
+    assert (made.source, made.difficulty) == (alone.source, alone.difficulty)
+    (explained,) = csp.each("queens", [{"n": 1}], csp.Model.explain, executor=spawned)
+    assert explained.solved
 
 
 def test_generated_puzzles_are_those_of_one_job(spawned):
