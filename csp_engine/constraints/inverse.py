@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Final, cast, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import check_pairs, scalar
-from csp_engine.constraints.base import ConstraintType
+from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
+from csp_engine.kernel.bits import WIDTH, below, bit, lowest, shifted, single
+from csp_engine.kernel.propagator import ANY_CHANGE, QUICK, Propagator
+from csp_engine.kernel.reason import Reason
+from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import among, check_comparable, match
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.lists import entries, index_at
 from csp_engine.model.logic import all_of, iff
+
+# A note is the member that caused a narrowing, plus this times the member that was narrowed.
+_MEMBERS: Final = 2 * WIDTH
+_MAX_INDEX: Final = 1 << 40
 
 
 class InverseType(ConstraintType):
@@ -33,6 +44,25 @@ class InverseType(ConstraintType):
         forward = {(indexes[at], values[at]) for at in range(half)}
         return forward == {(values[at], indexes[at]) for at in range(half, len(values))}
 
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        """Only for few entries, whose indexes are runs of integers."""
+        indexes, half = cast(list[object], call.data), len(call.args) // 2
+        views: list[View] = []
+        for at, operand in enumerate(call.args):
+            targets = indexes[half:] if at < half else indexes[:half]
+            first = targets[0]
+            if half > WIDTH or not isinstance(first, int) or abs(first) > _MAX_INDEX:
+                return False
+            if targets != list(range(first, first + half)):
+                return False
+            view = builder.integer(operand)
+            if view is None or builder.store.is_wide(view.x):
+                return False
+            builder.require(among(operand, range(first, first + half), True), guard)
+            views.append(View(view.x, view.offset - first))
+        builder.add(Inverse(builder.store, views), guard)
+        return True
+
     def rewrite(self, call: Call) -> object:
         indexes, args, half = cast(list[object], call.data), call.args, len(call.args) // 2
         conditions = [among(x, indexes[half:], True) for x in args[:half]]
@@ -42,3 +72,63 @@ class InverseType(ConstraintType):
                 there, back = match(args[i], indexes[j], True), match(args[j], indexes[i], True)
                 conditions.append(iff(there, back))
         return all_of(conditions)
+
+
+@final
+class Inverse(Propagator):
+    """Two halves of small members. Each names, from 0, a member of the other half."""
+
+    def __init__(self, store: Store, views: list[View]) -> None:
+        super().__init__(QUICK)
+        self.half: i64 = len(views) // 2
+        self.xs = vec[i64]([view.x for view in views])
+        self.shifts = vec[i64]([store.base[view.x] + view.offset for view in views])
+        self.idempotent = True
+        for member, view in enumerate(views):
+            self.watch(view.x, ANY_CHANGE, member)
+
+    def propagate(self, store: Store) -> bool:
+        half = self.half
+        # The changed members of the half that is being read, and of the other half.
+        here = there = below(half) if self.stale else i64(0)
+        for news in range(self.unread):
+            here |= bit(self.inbox[news]) & below(half)
+            there |= bit(self.inbox[news] - half)
+        start: i64 = 0
+        while here or there:
+            while here:
+                changed = self._reflect(store, start + lowest(here), start)
+                if changed < 0:
+                    return False
+                there |= changed
+                here &= here - 1
+            here, there, start = there, here, half - start
+        return True
+
+    def _reflect(self, store: Store, member: i64, start: i64) -> i64:
+        """Make the other half agree with a member. Gives those that changed, or -1 on failure."""
+        xs, shifts, state, others = self.xs, self.shifts, store.state, self.half - start
+        own = state[xs[member]]
+        named = shifted(own, shifts[member])
+        is_fixed = single(own)
+        changed: i64 = 0
+        for at in range(self.half):
+            other = others + at
+            mask = bit(member - start - shifts[other])
+            if not named >> at & 1:
+                mask = ~mask
+            elif not is_fixed:
+                continue
+            if state[xs[other]] & ~mask:
+                if not store.narrow(xs[other], mask, member + _MEMBERS * other):
+                    return -1
+                changed |= bit(at)
+        return changed
+
+    def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
+        member, other = note % _MEMBERS, note // _MEMBERS
+        x, naming = self.xs[member], bit(other % self.half - self.shifts[member])
+        if needed == bit(member % self.half - self.shifts[other]):
+            why.lost(x, naming)
+        else:
+            why.within(x, naming)

@@ -38,8 +38,8 @@ class AtMost(Propagator):
         slack = self.limit
         widest: i64 = 0
         for at in range(len(xs)):
-            weight = weights[at]
-            one, other = weight * store.lo(xs[at]), weight * store.hi(xs[at])
+            low, high = store.bounds(xs[at])
+            one, other = weights[at] * low, weights[at] * high
             slack -= min(one, other)
             widest = max(widest, abs(one - other))
         if slack < 0:
@@ -47,15 +47,22 @@ class AtMost(Propagator):
         if widest <= slack or not self.is_active(store):
             return True
         for at in range(len(xs)):
-            x, weight = xs[at], weights[at]
-            low, high = store.lo(x), store.hi(x)
-            if abs(weight) * (high - low) <= slack:
-                continue
-            if weight > 0:
-                store.lower_hi(x, low + slack // weight, at)
-            else:
-                store.raise_lo(x, high - slack // -weight, at)
+            low, high = store.bounds(xs[at])
+            if abs(weights[at]) * (high - low) > slack:
+                self.shorten(store, at, slack, at)
         return True
+
+    def shorten(self, store: Store, at: i64, slack: i64, note: i64) -> i64:
+        """Let a term rise by no more than the slack. Returns how far it then can."""
+        x, weight = self.xs[at], abs(self.weights[at])
+        steps = slack if weight == 1 else slack // weight
+        if self.weights[at] > 0:
+            low = store.lo(x)
+            store.lower_hi(x, low + steps, note)
+            return weight * (store.hi(x) - low)
+        high = store.hi(x)
+        store.raise_lo(x, high - steps, note)
+        return weight * (high - store.lo(x))
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
         x, weight = self.xs[note], self.weights[note]

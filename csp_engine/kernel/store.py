@@ -72,6 +72,15 @@ class Store:
         state = self.state[x]
         return -(self.state[x ^ 1] + BOUND_SHIFT) if state < 0 else self.base[x] + highest(state)
 
+    def bounds(self, x: i64) -> tuple[i64, i64]:
+        state = self.state[x]
+        if state < 0:
+            return state + BOUND_SHIFT, -(self.state[x ^ 1] + BOUND_SHIFT)
+        base = self.base[x]
+        if self.root[x] < 4:  # a Boolean, the commonest term of a long sum
+            return base + (~state & 1), base + (state >> 1)
+        return base + lowest(state), base + highest(state)
+
     def is_fixed(self, x: i64) -> bool:
         state = self.state[x]
         if state >= 0:

@@ -8,6 +8,7 @@ from csp_engine.constraints.base import FALSE, TRUE, Lit
 from csp_engine.constraints.division import Division
 from csp_engine.constraints.element import Element
 from csp_engine.constraints.extremum import Maximum
+from csp_engine.constraints.lookup import Lookup
 from csp_engine.constraints.predicate import places_of
 from csp_engine.constraints.product import Product, Square
 from csp_engine.kernel.bits import bit, highest
@@ -149,6 +150,9 @@ class Integers:
             otherwise = entries[1].constant
             return combine([of_literal(picks[0])], [entries[0].constant - otherwise], otherwise)
         views = [self.sums.view(entry) for entry in entries]
-        _, result = self._fresh(min([e.low for e in entries]), max([e.high for e in entries]))
-        self.gates.add(Element(picks, views, self.sums.view(result)), TRUE)
+        z, result = self._fresh(min([e.low for e in entries]), max([e.high for e in entries]))
+        if any(entry.parts for entry in entries):
+            self.gates.add(Element(picks, views, self.sums.view(result)), TRUE)
+        else:
+            self.gates.add(Lookup(picks, [entry.constant for entry in entries], z), TRUE)
         return result

@@ -6,6 +6,7 @@ from typing import final
 
 from csp_engine.constraints.base import Builder, Lit
 from csp_engine.constraints.creep import watch_for_creep
+from csp_engine.constraints.equation import pair_up_bounds
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.cliques import merge_cliques
 from csp_engine.lowering.conditions import Conditions
@@ -51,6 +52,7 @@ class Lowered:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
         if optional is None:  # a switchboard's user asks what each constraint does by itself
             merge_cliques(gates)
+            pair_up_bounds(gates.network)
         watch_for_creep(gates.network)
         if puzzle.plan:
             lower_plan(unknowns, puzzle.plan)

@@ -11,9 +11,9 @@ from mypy_extensions import i64
 from csp_engine.constraints.base import FALSE, TRUE, Lit, View
 from csp_engine.constraints.binary import Binary
 from csp_engine.constraints.count import Count
-from csp_engine.constraints.element import Element
 from csp_engine.constraints.equality import Equal, NotEqual
 from csp_engine.constraints.linear import AtMost, SumDiffers
+from csp_engine.constraints.lookup import Lookup
 from csp_engine.constraints.order import Order
 from csp_engine.constraints.predicate import places_of, value_literals
 from csp_engine.kernel.bits import WIDTH, below, bit, zeros
@@ -277,8 +277,7 @@ class Sums:
             return flag.cell
         values = [table[place] for place in places_of(self.store.state[part.x])]
         result = gates.new_variable(min(values), max(values))
-        entries = [View(CONSTANT, value) for value in values]
-        gates.add(Element(value_literals(self.store, part.x), entries, View(result, 0)), TRUE)
+        gates.add(Lookup(value_literals(self.store, part.x), values, result), TRUE)
         return result
 
     def view(self, term: Term) -> View:
