@@ -17,7 +17,7 @@ CASES = [
     (FOUR, "increasing(b, a, c / 2, d)"),
     (FOUR, "inverse([a, b], [c, d])"),
     (FOUR, "inverse([a, b, c], [a, b, d])"),
-    (FOUR, "inverse([a + 1, b, 3], [d, c - 1, 4 - a])"),
+    (FOUR, "inverse([a + 1, b, 3], [c - 1, 2 - a, d])"),
     ("var s[1..3] in 0..3\nvar t[1..3] in 1..3", "inverse(s, t)"),
     (FOUR, "[70, -5, 3, 70][c] + [1, 200, 9][a] < 20 * d + b"),
     (FOUR, "[7, -5, 3, 7, 0, 2][a + c] * d = b + 1"),
