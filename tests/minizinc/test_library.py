@@ -11,6 +11,7 @@ TASKS = "array[1..2] of var -1..1: s; array[1..2] of var 0..2: d;"
 GRAPH = "array[0..2] of var bool: n; array[1..4] of var bool: e;"
 DFA = "[| 2, 1 | 0, 3 | 3, 1 |]"
 SHIFTED_DFA = f"array2d(1..3, -1..0, {DFA})"
+LARGE_DFA = "array2d(1..70, 1..3, [(17 * q + s) mod 71 | q in 1..70, s in 1..3])"
 # The native that a global must become, its variables, and a call.
 GLOBALS = [
     ("all_different", XS, "all_different(x)"),
@@ -29,6 +30,7 @@ GLOBALS = [
     ("inverse", "array[0..1] of var 2..4: f; array[3..4] of var -1..1: g;", "inverse(f, g)"),
     ("regular", XS, f"regular(x, 3, 2, {DFA}, 1, {{1, 3}})"),
     ("regular", XS, f"regular(x, 3, -1..0, {SHIFTED_DFA}, 1, {{1, 3}})"),
+    ("regular", XS, f"regular(x, 70, 3, {LARGE_DFA}, 1, 40..60)"),
     ("table", XS, "table([x[0], x[1], x[0]], [| 1, 2, 1 | 0, 0, 1 | -1, 2, -1 |])"),
     ("table", "array[1..2] of var bool: x;", "table(x, [| true, false | false, false |])"),
 ]

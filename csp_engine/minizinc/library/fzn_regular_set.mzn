@@ -1,4 +1,4 @@
-include "csp_natives.mzn";
+include "csp_automata.mzn";
 
 predicate fzn_regular_set(
   array[int] of var int: x,
@@ -8,4 +8,4 @@ predicate fzn_regular_set(
   int: q0,
   set of int: F
 ) =
-  csp_regular(x, min(S), card(S), array1d(d), q0, F);
+  csp_accepts(x, Q, S, d, q0, F);
