@@ -6,6 +6,7 @@ import os
 import pickle
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
@@ -16,12 +17,13 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.parallel import worker
 from csp_engine.parallel.errors import WorkerError
 from csp_engine.parallel.packing import pack
-from csp_engine.parallel.pools import LocalPool, interrupts_held, width
+from csp_engine.parallel.pools import LocalPool, check_connection, interrupts_held, width
 
 LOST: Final = object()  # the result of a task whose worker died
 
 _PATIENCE_SECONDS: Final = 0.05
 _SMALL_JOB: Final = 30_000  # bytes; a larger one goes only to workers that ask for it
+_MOST_MISHAPS: Final = 2
 _RECOUNT_SECONDS: Final = 5.0  # a cluster may grow
 
 
@@ -32,6 +34,7 @@ class Ticket:
     task: Any
     result: Any = None
     retries: int = 0
+    mishaps: int = 0
 
 
 class Crew:
@@ -51,7 +54,9 @@ class Crew:
     @property
     def width(self) -> int:
         if perf_counter() > self._counted + _RECOUNT_SECONDS:
-            self._width, self._counted = width(self._executor), perf_counter()
+            self._counted = perf_counter()
+            with suppress(Exception):  # if the cluster is gone, the tasks will tell
+                self._width = width(self._executor)
         return self._width
 
     def __len__(self) -> int:
@@ -84,6 +89,7 @@ class Crew:
         with interrupts_held():  # or one could leave a future locked
             done, _ = wait(self._running, _PATIENCE_SECONDS, FIRST_COMPLETED)
         pool = self._executor
+        check_connection(pool)
         if isinstance(pool, LocalPool):
             is_broken = any(isinstance(future.exception(), BrokenExecutor) for future in done)
             if is_broken or (not done and pool.has_lost_a_worker()):
@@ -117,10 +123,15 @@ class Crew:
         try:
             outcome, data = future.result()
         except Exception as error:
-            if type(error).__name__ != "KilledWorker":  # Dask's, which may not be installed
+            if type(error).__name__ == "KilledWorker":  # Dask's, which may not be installed
+                ticket.result = LOST
+                return True
+            if isinstance(error, BrokenExecutor) or ticket.mishaps == _MOST_MISHAPS:
                 raise _failure(error) from error
-            ticket.result = LOST
-            return True
+            # Dask gives other errors too, as when a worker dies just after handing in its result.
+            ticket.mishaps += 1
+            self._submit(ticket)
+            return False
         if outcome == worker.NEEDS_JOB:
             self._submit(ticket, is_asked_for=True)
             return False

@@ -9,13 +9,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any, Final
 
 from csp_engine.parallel.errors import WorkerError
 
 _CONNECTING_SECONDS: Final = 3
+_CUT_OFF: Final = ("connecting", "closing", "closed")
 
 
 class LocalPool(Executor):
@@ -106,7 +107,8 @@ class Cluster(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._connected is not None:
-            self._connected.close()
+            with suppress(OSError):  # the scheduler may be gone
+                self._connected.close()
             self._connected = None
 
 
@@ -123,6 +125,12 @@ def _connect(address: str) -> Any:
         message = f"cannot reach a Dask scheduler at `{address}`: {error}"
         hint = "give the address that `dask scheduler` prints, such as tcp://host:8786"
         raise WorkerError(message, None, hint) from None
+
+
+def check_connection(executor: Executor) -> None:
+    """Dask's futures may never end once the scheduler is lost."""
+    if getattr(getattr(executor, "_client", None), "status", None) in _CUT_OFF:
+        raise WorkerError("the connection to the Dask scheduler was lost")
 
 
 def width(executor: Executor) -> int:

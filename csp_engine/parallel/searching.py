@@ -20,6 +20,7 @@ from csp_engine.parallel.packing import Searchable
 
 # A task's fuel starts so low that there are soon many, and grows until they take this long.
 _FIRST_FUEL: Final = 300
+_GROWTH: Final = 3
 _TASK_SECONDS: Final = 0.1
 _HARD_TASK_SECONDS: Final = 1.0  # where nothing is found, cutting wastes more
 _SLICE: Final = 50_000
@@ -199,5 +200,5 @@ def _next_fuel(part: Part, fuel: int, is_stuck: bool) -> int:
     if is_stuck:
         return 2 * fuel
     if part.assignments and part.seconds < seconds:
-        return min(2 * fuel, 1000 * _SLICE)  # it may have stopped for its solutions, not its fuel
-    return max(_FIRST_FUEL, int(fuel * min(2, seconds / max(part.seconds, 1e-6))))
+        return min(_GROWTH * fuel, 1000 * _SLICE)  # it may have stopped with fuel to spare
+    return max(_FIRST_FUEL, int(fuel * min(_GROWTH, seconds / max(part.seconds, 1e-6))))

@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 from collections import Counter
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -141,6 +142,39 @@ def test_a_worker_that_dies_costs_a_retry(death):
     with LocalPool(2) as pool:
         assert csp.load("mortal.csp").count(executor=pool) == 92
     assert death.exists()
+
+
+class Flaky(Inline):
+    """Does every task, but loses the result of one in `period`."""
+
+    def __init__(self, period):
+        super().__init__()
+        self.period = period
+
+    def submit(self, function, *arguments):
+        future = super().submit(function, *arguments)
+        if self.tasks % self.period == 0:
+            future = Future()
+            future.set_exception(ValueError("lost"))
+        return future
+
+
+def test_a_lost_result_is_worked_out_again():
+    model = csp.load("queens", n=7)
+    assert model.count(executor=Flaky(11)) == 40
+    with pytest.raises(csp.PuzzleError, match="the workers failed: ValueError: lost"):
+        model.count(executor=Flaky(1))
+
+
+def test_a_lost_scheduler_ends_the_wait():
+    class CutOff(Executor):
+        _client = SimpleNamespace(status="closed")
+
+        def submit(self, *_):
+            return Future()
+
+    with pytest.raises(csp.PuzzleError, match="scheduler was lost"):
+        csp.load("queens").count(executor=CutOff())
 
 
 def test_a_broken_pool_is_a_clear_error(death):
