@@ -7,6 +7,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from operator import methodcaller
 from typing import Any, Final
 
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
@@ -79,7 +80,8 @@ def stream_lines(raw: Any) -> Iterator[bytes]:
     encoding = _encoding(stream.peek(200)[:200])
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     text = io.TextIOWrapper(stream, encoding, errors)
-    return (line.encode("utf-8", errors) for line in text)
+    # Compiled, a generator expression would read the whole stream first.
+    return map(methodcaller("encode", "utf-8", errors), text)
 
 
 def fold_punctuation(text: str) -> str:
