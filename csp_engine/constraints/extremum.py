@@ -30,13 +30,12 @@ class Maximum(Propagator):
         for x in self.xs:
             self.watch(x, BOUNDS)
 
-    def _lo(self, store: Store, at: i64) -> i64:
-        x, offset = self.xs[at], self.offsets[at]
-        return store.lo(x) + offset if self.signs[at] > 0 else -store.hi(x) - offset
-
-    def _hi(self, store: Store, at: i64) -> i64:
-        x, offset = self.xs[at], self.offsets[at]
-        return store.hi(x) + offset if self.signs[at] > 0 else -store.lo(x) - offset
+    def _bounds(self, store: Store, at: i64) -> tuple[i64, i64]:
+        low, high = store.bounds(self.xs[at])
+        offset = self.offsets[at]
+        if self.signs[at] > 0:
+            return low + offset, high + offset
+        return -high - offset, -low - offset
 
     def _push(self, store: Store, at: i64, way: i64, bound: i64, note: i64) -> bool:
         """Give an operand a lower bound (way 1) or an upper bound (way -1)."""
@@ -47,23 +46,24 @@ class Maximum(Propagator):
 
     def propagate(self, store: Store) -> bool:
         result = len(self.xs) - 1
+        floor, ceiling = self._bounds(store, result)
         highest: i64 = -MAX_MAGNITUDE
+        runner_up: i64 = -MAX_MAGNITUDE
+        hope: i64 = 0
         for at in range(result):
-            if not self._push(store, result, 1, self._lo(store, at), 4 * at + _REACHED):
+            low, high = self._bounds(store, at)
+            if low > floor:
+                floor = low
+                if not self._push(store, result, 1, low, 4 * at + _REACHED):
+                    return False
+            if high > ceiling and not self._push(store, at, -1, ceiling, 4 * at + _CAPPED):
                 return False
-            if not self._push(store, at, -1, self._hi(store, result), 4 * at + _CAPPED):
-                return False
-            highest = max(highest, self._hi(store, at))
+            runner_up = max(runner_up, min(high, highest))
+            if high > highest:
+                highest, hope = high, at
         if not self._push(store, result, -1, highest, _NONE_HIGHER):
             return False
-        low = self._lo(store, result)
-        hope: i64 = -1
-        for at in range(result):
-            if self._hi(store, at) >= low:
-                if hope >= 0:
-                    return True
-                hope = at
-        return hope < 0 or self._push(store, hope, 1, low, 4 * hope + _ONLY_HOPE)
+        return runner_up >= floor or self._push(store, hope, 1, floor, 4 * hope + _ONLY_HOPE)
 
     def _needed(self, why: Reason, at: i64, way: i64, needed: i64) -> i64:
         x, sign = self.xs[at], self.signs[at]

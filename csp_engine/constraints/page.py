@@ -24,12 +24,23 @@ class Page(Propagator):
         self.x = x
         self.page = page
         self.first = first
+        self.idempotent = True
         self.watch(x, BOUNDS)
         self.watch(page, ANY_CHANGE)
 
     def propagate(self, store: Store) -> bool:
+        low, high = store.bounds(self.x)
+        if store.state[self.page] == ELSEWHERE and not low - PAGE_SIZE < self.first <= high:
+            return True
+        while self._align(store, low - self.first, high - self.first):
+            if low == store.lo(self.x) and high == store.hi(self.x):
+                return True
+            low, high = store.bounds(self.x)
+        return False
+
+    def _align(self, store: Store, low: i64, high: i64) -> bool:
+        """The bounds are counted from the page's first value."""
         x, page, first = self.x, self.page, self.first
-        low, high = store.lo(x) - first, store.hi(x) - first
         if not store.narrow(page, ~below(low) | ELSEWHERE, _UNDER):
             return False
         if not store.narrow(page, below(high + 1) | ELSEWHERE, _OVER):

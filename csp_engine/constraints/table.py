@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import constants, scalars
 from csp_engine.constraints.base import Builder, ConstraintType, Lit, cells_of, masks_of
-from csp_engine.kernel.bits import WIDTH, bit, size, zeros
+from csp_engine.kernel.bits import WIDTH, below, bit, size, zeros
 from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
@@ -63,7 +63,7 @@ class TableType(ConstraintType):
 class Table(Propagator):
     """Each column is some literals of which at most one is true; a row names one from each.
 
-    The rows that name a literal are a bit set, so the live rows are an AND of ORs.
+    The rows that name a literal are a bit set, so the live rows are those of no false literal.
     """
 
     def __init__(self, columns: list[list[Lit]], rows: vec[i64]) -> None:
@@ -79,6 +79,10 @@ class Table(Propagator):
         words = len(rows) // width // WIDTH + 1
         self.words = words
         self.live = zeros(words)
+        self.every_row = zeros(words)
+        for word in range(words):
+            self.every_row[word] = below(len(rows) // width - word * WIDTH)
+        self.residues = zeros(len(literals))  # the word in which each last met a live row
         self.supports = zeros(len(literals) * words)
         for at in range(len(rows)):
             row = at // width
@@ -92,26 +96,24 @@ class Table(Propagator):
         self.effort += len(self.supports)
 
     def _find_live(self, store: Store) -> bool:
-        cells, masks, supports, state = self.cells, self.masks, self.supports, store.state
-        words = self.words
+        cells, masks, state, live = self.cells, self.masks, store.state, self.live
+        for word in range(self.words):
+            live[word] = self.every_row[word]
+        for at in range(len(cells)):
+            if not state[cells[at]] & masks[at]:
+                self._strike(at)
         some: i64 = 0
-        for word in range(words):
-            live: i64 = -1
-            for column in range(len(self.starts) - 1):
-                rows: i64 = 0
-                for at in range(self.starts[column], self.starts[column + 1]):
-                    if state[cells[at]] & masks[at]:
-                        rows |= supports[at * words + word]
-                live &= rows
-                if not live:
-                    break
-            self.live[word] = live
-            some |= live
+        for rows in live:
+            some |= rows
         return some != 0
 
     def _meets_live(self, at: i64) -> bool:
+        supports, live, start = self.supports, self.live, at * self.words
+        if supports[start + self.residues[at]] & live[self.residues[at]]:
+            return True
         for word in range(self.words):
-            if self.supports[at * self.words + word] & self.live[word]:
+            if supports[start + word] & live[word]:
+                self.residues[at] = word
                 return True
         return False
 
@@ -157,8 +159,9 @@ class Table(Propagator):
                 self._strike(at)
 
     def _strike(self, at: i64) -> None:
-        for word in range(self.words):
-            self.live[word] &= ~self.supports[at * self.words + word]
+        supports, live, start = self.supports, self.live, at * self.words
+        for word in range(len(live)):
+            live[word] &= ~supports[start + word]
 
     def _first_open(self, store: Store) -> i64:
         for at in range(len(self.cells)):

@@ -9,7 +9,7 @@ from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.analysis import Analysis
 from csp_engine.kernel.clauses import END, FIRST, GLUE, USED
 from csp_engine.kernel.network import Network
-from csp_engine.kernel.store import ASSUMED, CAUSE, CLAUSE, ENTRY
+from csp_engine.kernel.store import ASSUMED, CAUSE, CLAUSE, ENTRY, opposite, opposite_cell
 
 _RESTART_UNIT: Final = 64
 _FIRST_SWEEP: Final = 2000
@@ -30,9 +30,7 @@ class Learner:
         self.restart_at: i64 = _RESTART_UNIT
         self.sweep_gap: i64 = _FIRST_SWEEP
         self.swept_at: i64 = 0
-        # Over all conflicts: the levels that they rested on, and the levels that there were.
-        self.levels_named: i64 = 0
-        self.levels_open: i64 = 0
+        self.levels_skipped: i64 = 0  # by all the backjumps, beyond what backtracking would undo
 
     def assert_clause(self) -> None:
         """Keep the analysed clause, and make its first literal true after the backjump."""
@@ -50,12 +48,24 @@ class Learner:
         store.cause = CLAUSE
         store.impose(literals[0], literals[1], clause)
 
-    def keep(self, literals: vec[i64], length: i64) -> None:
-        """At the root, add for good a clause of open literals."""
-        if length == 2:
-            self.units = append(append(self.units, literals[0]), literals[1])
-        else:
-            self.network.clauses.learn(literals, length, 0, 0)
+    def keep_flips(self, branch: list[tuple[i64, i64, bool]]) -> bool:
+        """At the root, keep for good that each flipped decision follows from the open ones before.
+
+        A decision is a cell, a payload and whether it is open. False if the root fails.
+        """
+        denied: dict[int, int] = {}
+        for cell, payload, is_open in branch:
+            if is_open:
+                _add_literal(denied, opposite_cell(cell, payload), opposite(payload))
+                continue
+            clause = denied.copy()
+            _add_literal(clause, cell, payload)
+            literals = vec[i64]([word for pair in reversed(clause.items()) for word in pair])
+            if len(clause) == 1:
+                self.units = append(append(self.units, literals[0]), literals[1])
+            else:
+                self.network.clauses.learn(literals, len(literals), 0, 0)
+        return self.reassert_units()
 
     def reassert_units(self) -> bool:
         """Units hold everywhere, but are undone with the level that they were asserted on."""
@@ -108,6 +118,11 @@ class Learner:
             if arena[at + 1] > 0 and root[arena[at]] & ~arena[at + 1] == 0:
                 return True
         return False
+
+
+def _add_literal(clause: dict[int, int], cell: i64, payload: i64) -> None:
+    known: i64 = clause.get(cell, payload)
+    clause[cell] = known | payload if payload >= 0 else max(known, payload)
 
 
 def _luby(index: i64) -> i64:

@@ -42,11 +42,11 @@ _MAX_PATIENCE: Final = 200_000
 # With fewer failures a solution than this, even keeping the learned clauses only costs.
 _PROLIFIC_FAILURES: Final = 10
 _MANY_SOLUTIONS: Final = 16
-# A plan fixes the tree. If clauses name nearly every level of their branch, they cut little of it,
-# so learning is judged after each so many conflicts and may rest for far more.
+# A plan fixes the tree. Where backjumps seldom skip a level, clauses cut little of it, so learning
+# is judged after each so many conflicts and may rest for far more.
 _TRIAL: Final = 500
 _FIRST_REST: Final = 20_000
-_USELESS_PERCENT: Final = 80
+_USEFUL_SKIPS: Final = 12  # in a hundred conflicts
 
 _SEARCHING: Final = 0
 _AT_SOLUTION: Final = 1
@@ -86,7 +86,7 @@ class Search:
         self.barren: i64 = 0  # failures since the last solution
         self.trial: i64 = _TRIAL
         self.first_rest: i64 = _FIRST_REST
-        self.useless_percent: i64 = _USELESS_PERCENT
+        self.useful_skips: i64 = _USEFUL_SKIPS
         self.rest_until: i64 = 0  # a count of failures; 0 if learning has never rested
 
     def start(self, strategy: i64, seed: i64) -> None:
@@ -241,8 +241,7 @@ class Search:
         if not analysis.conclude():
             return False
         self.phase = _SEARCHING
-        learner.levels_named += analysis.glue
-        learner.levels_open += self.store.level
+        learner.levels_skipped += self.store.level - analysis.jump - 1
         self._undo_to(max(self.floor, analysis.jump))
         learner.assert_clause()
         if self.follower is not None and analysis.conflicts % self.trial == 0:
@@ -250,7 +249,7 @@ class Search:
         return True
 
     def _judge_learning(self, learner: Learner) -> None:
-        if 100 * learner.levels_named > self.useless_percent * learner.levels_open:
+        if 100 * learner.levels_skipped < self.useful_skips * learner.analysis.conflicts:
             self.rest_until = 2 * self.failures + self.first_rest
             self.store.is_learning = False
             learner.forget(True)
@@ -263,21 +262,15 @@ class Search:
         self.floor = level
 
     def _keep_progress(self, learner: Learner) -> bool:
-        """Go to the root, with a clause for each flipped decision: the open ones imply it."""
-        frames, depth = self.frames, self.store.level
+        """Go to the root, with clauses for what this branch's flipped decisions rule out."""
+        frames = self.frames
+        branch = [
+            (frames[at + _CELL], frames[at + _PAYLOAD], frames[at + _IS_OPEN] != 0)
+            for at in range(_FRAME, (self.store.level + 1) * _FRAME, _FRAME)
+        ]
         self._undo_to(0)
         self.floor = 0
-        denied: dict[int, int] = {}
-        for frame in range(_FRAME, (depth + 1) * _FRAME, _FRAME):
-            cell, payload = frames[frame + _CELL], frames[frame + _PAYLOAD]
-            if frames[frame + _IS_OPEN]:
-                _add_literal(denied, opposite_cell(cell, payload), opposite(payload))
-            else:
-                clause = denied.copy()
-                _add_literal(clause, cell, payload)
-                literals = vec[i64]([word for pair in reversed(clause.items()) for word in pair])
-                learner.keep(literals, len(literals))
-        return learner.reassert_units()
+        return learner.keep_flips(branch)
 
     def _flip(self, level: i64) -> None:
         """Nothing is left under this level: take the other branch of the last open decision."""
@@ -371,8 +364,3 @@ class Search:
     def finish(self) -> None:
         """The root has failed."""
         self.phase = _FINISHED
-
-
-def _add_literal(clause: dict[int, int], cell: i64, payload: i64) -> None:
-    known: i64 = clause.get(cell, payload)
-    clause[cell] = known | payload if payload >= 0 else max(known, payload)

@@ -100,7 +100,9 @@ class Builder:
             self._require(False, variable.start, variable.name)
             domain = range(1)
         elif not variable.is_boolean:
-            domain = variable.values or range(variable.low, variable.high + 1)
+            domain = (
+                variable.values or _entries_for(variable) or range(variable.low, variable.high + 1)
+            )
         kind = BOOLEAN if variable.is_boolean else NUMBER
         hidden = not variable.is_output if self.listed else _may_fold(variable)
         unknowns = self.puzzle.unknowns
@@ -202,6 +204,17 @@ class Builder:
 
 def _may_fold(variable: Variable) -> bool:
     return variable.definition is not None and not (variable.is_output or variable.is_searched)
+
+
+def _entries_for(variable: Variable) -> tuple[object, ...]:
+    """The constants that it is looked up among, if it is searched: choices depend on its holes."""
+    item = variable.definition
+    if not variable.is_searched or item is None or item.name != "array_int_element":
+        return ()
+    entries: Any = item.args[1]
+    if item.args[2] is not variable:
+        return ()
+    return tuple(sorted({entry for entry in entries if variable.low <= entry <= variable.high}))
 
 
 def _keeps_within_bounds(variable: Variable, item: Item) -> bool:

@@ -129,7 +129,7 @@ def test_learning_that_rests_and_resumes_loses_and_repeats_nothing(goal, hidden,
     solver = Solver(puzzle, Deadline())
     search = solver.search
     search.patience = search.patience_per_solution = search.small_tree = 0
-    search.trial, search.first_rest, search.useless_percent = 1, 1, 0
+    search.trial, search.first_rest, search.useful_skips = 1, 1, 1000
     assert sorted(by_search(puzzle, solver, "auto", 0)) == sorted(by_brute_force(puzzle))
 
 
