@@ -106,7 +106,7 @@ def test_no_process_is_left_behind(ending, each, start):
     workers = psutil.Process(process.pid).children()
     assert len(workers) >= 2
     if ending == "interrupt":
-        for member in (process, *workers):  # as a terminal does
+        for member in (*workers, process):  # as a terminal does
             member.send_signal(signal.SIGINT)
         assert json.loads(first + process.stdout.read())["solutions"]
         assert process.wait(PATIENCE) == 130
