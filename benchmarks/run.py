@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import geometric_mean, median
 
+import minizinc_models
 from contest import contest
 from families import FAMILIES, MODELS, Engine, generate, read
 from harness import Figure, SkippedError, duration, measure, require
@@ -16,7 +17,7 @@ from rows import ROWS, peak_megabytes
 import csp_engine
 from csp_engine.api.build import BUILD
 
-_NAMES = (*ROWS, "memory", *FAMILIES)
+_NAMES = (*ROWS, "memory", "minizinc", *FAMILIES)
 _MEAN_TARGET = 5
 _MOST_GROWTH = 1.25  # of peak memory, for it to count as constant
 
@@ -67,6 +68,26 @@ def memory(report: Report) -> None:
     report.table("Work", "8 queens", "13 queens", "Target")
     verdict = report.verdict("constant", large <= small * _MOST_GROWTH)
     report.row("Our peak memory, counting", f"{small:.1f} MiB", f"{large:.1f} MiB", verdict)
+
+
+def minizinc_rows(report: Report) -> None:
+    best, annotated = [], []
+    try:
+        with minizinc_models.engine() as engine:
+            sides = ("csp-engine, annotated", "Free", "Gecode, annotated", "Free")
+            report.table("MiniZinc model", *sides, "Ratio, annotated", "Of the best", "Target")
+            for model in minizinc_models.INSTANCES:
+                ours, theirs = minizinc_models.race(model, engine)
+                annotated.append(theirs.annotated.seconds / ours.annotated.seconds)
+                best.append(theirs.best.seconds / ours.best.seconds)
+                times = map(_time, (ours.annotated, ours.free, theirs.annotated, theirs.free))
+                report.row(f"`{model}`", *times, f"{annotated[-1]:.2f}x", f"{best[-1]:.2f}x", "")
+    except SkippedError as remedy:
+        print(f"\nThe MiniZinc models are skipped: {remedy}.")
+        return
+    means = [f"{geometric_mean(ratios):.2f}x" for ratios in (annotated, best)]
+    verdict = report.against(geometric_mean(best), 1)
+    report.row(f"Geometric mean of {len(best)}", "", "", "", "", *means, verdict)
 
 
 def family_rows(report: Report, names: Sequence[str], options: argparse.Namespace) -> None:
@@ -153,6 +174,8 @@ def main(words: Sequence[str]) -> int:
             single_rows(report, names)
         if "memory" in options.rows:
             memory(report)
+        if "minizinc" in options.rows:
+            minizinc_rows(report)
         if names := [name for name in options.rows if name in FAMILIES]:
             family_rows(report, names, options)
     except csp_engine.PuzzleError as error:

@@ -1,0 +1,2 @@
+include "table_int.mzn";
+predicate fzn_table_int(array [int] of var int: x, array [int, int] of int: t) = table_int(x, t);
