@@ -73,9 +73,9 @@ def describe(message: str, span: Span | None, hint: str | None = None) -> str:
 
 
 def _excerpt(span: Span) -> list[str]:
-    line = "".join(c if c.isprintable() else " " for c in span.whole_line)
+    line = span.whole_line
     skipped = max(0, span.column - 1 - _SHOWN_WIDTH * 2 // 3) if len(line) > _SHOWN_WIDTH else 0
-    shown = line[skipped : skipped + _SHOWN_WIDTH]
+    shown = "".join(c if c.isprintable() else " " for c in line[skipped : skipped + _SHOWN_WIDTH])
     offset = span.column - 1 - skipped
     marked = shown[offset : offset + span.end - span.start]
     return [f"  {shown}", "  " + " " * _width(shown[:offset]) + "^" * max(1, _width(marked))]

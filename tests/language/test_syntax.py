@@ -43,7 +43,9 @@ def test_saved_tables_are_the_built_ones(tmp_path):
 
 
 def test_accepts_what_lark_accepts():
-    oracle = lark.Lark(GRAMMAR.read_text(), parser="lalr", strict=True, start="file")
+    # Lark looks for no collisions between tokens that have possessive repeats.
+    grammar = GRAMMAR.read_text().replace("*+", "*")
+    oracle = lark.Lark(grammar, parser="lalr", strict=True, start="file")
     chance = random.Random(1)
     words = [word for word in EVERYTHING.split() if word not in ("if", "not", "true", "none")]
     lines = [line for line in EVERYTHING.split("\n") if not {"if", "not"} & set(line.split())]

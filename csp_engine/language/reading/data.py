@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import unicodedata
 from typing import Any
 
 from csp_engine.language.reading import literals
-from csp_engine.language.reading.decoding import tidy
+from csp_engine.language.reading.decoding import composed, tidy
 from csp_engine.language.reading.limits import MAX_DIGITS, MAX_NESTING, too_deep
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.model.errors import PuzzleError
@@ -79,7 +78,7 @@ def _json_mapping(source: Source) -> dict[str, object]:
 def _composed(value: object) -> Any:
     """The texts in NFC, as a puzzle's are. Escapes hide them until they are read."""
     if isinstance(value, str):
-        return unicodedata.normalize("NFC", value)
+        return composed(value)
     if isinstance(value, dict):
         return {_composed(key): _composed(entry) for key, entry in value.items()}
     return [_composed(entry) for entry in value] if isinstance(value, list) else value

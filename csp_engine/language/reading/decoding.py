@@ -8,13 +8,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from operator import methodcaller
+from itertools import pairwise
 from typing import Any, Final
 
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
-__all__ = ["clean", "decode", "fold_punctuation", "stream_lines", "tidy"]
+__all__ = ["clean", "composed", "decode", "fold_punctuation", "stream_lines", "tidy"]
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS: Final = (
@@ -31,6 +32,7 @@ _DOCUMENTS: Final = (
 _RESAVE: Final = "save it as plain text, with the encoding UTF-8"
 _ODD_SPACES: Final = "[\xa0\u2000-\u200a\u202f\u205f\u3000]"
 _INVISIBLE: Final = "[\ufeff\u200b\u200e\u200f\u2060]"
+_MANY_MARKS: Final = r"[^\w\x00-\x7f]{200}"
 _DOUBLE: Final = '"\u201c\u201d\u201e\uff02'
 _SINGLE: Final = "'\u2018\u2019\uff07"
 
@@ -91,10 +93,11 @@ def fold_punctuation(text: str) -> str:
         f"[{_DOUBLE}]{{3}}[\\s\\S]*?(?:([{_DOUBLE}]{{3}})|\\Z)",
         f"[{_SINGLE}]{{3}}[\\s\\S]*?(?:([{_SINGLE}]{{3}})|\\Z)",
         # Straight quotes pair first, so that a string may hold curly ones.
-        r'"(?:[^"\\\n]|\\.)*"',
-        r"'(?:[^'\\\n]|\\.)*'",
-        f"[{_DOUBLE}](?:[^{_DOUBLE}\\\\\n]|\\\\.)*([{_DOUBLE}])?",
-        f"[{_SINGLE}](?:[^{_SINGLE}\\\\\n]|\\\\.)*([{_SINGLE}])?",
+        r'"(?:[^"\\\n]|\\.)*+"',
+        r"'(?:[^'\\\n]|\\.)*+'",
+        f"[{_DOUBLE}](?:[^{_DOUBLE}\\\\\n]|\\\\.)*+([{_DOUBLE}])?",
+        f"[{_SINGLE}](?:[^{_SINGLE}\\\\\n]|\\\\.)*+([{_SINGLE}])?",
+        r"""\\["']""",  # opens no string, or each would be read to the end of the line
         "[\u3001\uff01-\uff20\uff3b-\uff40\uff5b-\uff5e]",
     ]
     return re.sub("|".join(pieces), _folded, text)
@@ -118,7 +121,13 @@ def tidy(text: str) -> str:
     if text.isascii():
         return text
     text = re.sub(_INVISIBLE, "", re.sub(_ODD_SPACES, " ", text))
-    return unicodedata.normalize("NFC", re.sub("[\x85\u2028\u2029]", "\n", text))
+    return composed(re.sub("[\x85\u2028\u2029]", "\n", text))
+
+
+def composed(text: str) -> str:
+    """A text in NFC. Sorting accents takes quadratic time, so an endless run goes in pieces."""
+    cuts = [0, *[run.end() for run in re.finditer(_MANY_MARKS, text)], len(text)]
+    return "".join([unicodedata.normalize("NFC", text[a:b]) for a, b in pairwise(cuts)])
 
 
 def _encoding(data: bytes) -> str:
