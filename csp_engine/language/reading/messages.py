@@ -226,7 +226,8 @@ class Failure:
     def _expected(self) -> str:
         if self._accepts(NUMBER):
             return "a value"
-        after_value = self._accepts("+")
+        # The failure may have ended the value, as `if` ends a loop's list; `iff` still fits then.
+        after_value = self._accepts("iff") or self._accepts("+")
         choices = ["an operator"] if after_value else []
         choices += [k for s, k in ((NAME, "a name"), (STRING, "a string")) if self._accepts(s)]
         marks = ["then", "else", ",", ":", ")", "]", "{", "}"] if after_value else automaton().fixed
@@ -243,6 +244,8 @@ class Failure:
             return f"as an operand, `{self.token}` needs parentheses: `({whole})`"
         if self.token in RESERVED and self._accepts(NAME):
             return f"`{self.token}` is reserved: choose another name, or quote it as an item"
+        if self.token == "if" and re.match(r"(?!.*\bthen\b).*\belse\b", self.after):
+            return f"the condition comes first: {_CONDITIONAL}"
         if self.token == "if" or (self._accepts("else") and self._accepts("+")):
             return f"a choice is written {_CONDITIONAL}"
         for before, after, hint in _SLIPS:
