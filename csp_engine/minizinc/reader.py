@@ -80,7 +80,7 @@ class _Reader:
         self.program.items.append(item)
         for annotation in self._annotations():
             if annotation.name == "defines_var":
-                for variable in variables_in(annotation.args):
+                for variable in variables_in(annotation.args[:1]):
                     variable.definition = item
 
     def _declaration(self) -> None:
@@ -191,7 +191,11 @@ class _Reader:
             raise tokens.error(tokens.at, f"this is nested past the limit of {MAX_NESTING} levels")
         values: list[object] = []
         while not tokens.accept(closing):
-            values.append(self._value(in_annotation, depth + 1))
+            at = tokens.at
+            value = self._value(in_annotation, depth + 1)
+            if isinstance(value, list) and closing == "]":
+                raise tokens.error(at, "an array cannot hold an array")
+            values.append(value)
             if not tokens.accept(",") and tokens.peek() != closing:
                 raise tokens.expected(f"`,` or `{closing}`")
         return values
