@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 from typing import Final, final
 
-from csp_engine.constraints.automaton import Automaton, ValueSet
+from csp_engine.constraints.automaton import Automaton, ValueSet, members
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import whole
 from csp_engine.model.limits import MAX_NESTING, past_limit
@@ -131,14 +131,19 @@ class _Compiler:
 
     def _listed(self) -> frozenset[object]:
         values: list[object] = []
+        spanned = 0  # a bit set, as ranges may overlap any number of times
         while (token := self._take()) != "]":
             if token == _END:
                 raise _mistake("a `[` is never closed")
             span = _RANGE.fullmatch(token)
             if span is None:
                 values.append(_value(token))
-            else:
-                values.extend(range(int(span[1]), int(span[2]) + 1))
+                continue
+            low, high = int(span[1]), int(span[2])
+            if low > high:
+                raise _mistake(f"`{token}` runs backwards; write `{high}-{low}`")
+            spanned |= (2 << high) - (1 << low)
+        values.extend(members(spanned))
         return frozenset(values)
 
 
