@@ -1,0 +1,138 @@
+"""Fuzzes the readers. Any end but an answer, a stated limit or a `PuzzleError` is a fault.
+
+    python -m tests.fuzz run READER FOLDER [--seconds N]
+    python -m tests.fuzz replay READER FOLDER > outcomes.jsonl
+
+`run` needs the `fuzz` group and uncompiled source. It gathers inputs in FOLDER/READER/corpus, and
+the shortest for each fault in FOLDER/READER/faults. `replay` prints how each of them ends, so that
+two builds can be compared: `CSP_TEST_BUILD` chooses the build, as it does for the tests.
+"""
+
+import argparse
+import faulthandler
+import gc
+import json
+import os
+import pkgutil
+import re
+import resource
+import sys
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+from random import Random
+from time import monotonic
+from types import FunctionType
+
+from tests.fuzz.mutating import Mutator
+from tests.fuzz.readers import READERS
+
+MEMORY = 2 << 30  # bytes
+LONGEST_INPUT = 8_000  # bytes
+TIME_LIMIT = 0.1  # seconds, as are the next two
+REPLAY_TIME_LIMIT = 0.3
+PATIENCE = 4
+TRACED = (
+    "csp_engine.language",
+    "csp_engine.minizinc",
+    "csp_engine.model",
+    "csp_engine.constraints.pattern",
+    "csp_engine.constraints.automaton",
+    "csp_engine.constraints.reg",
+    "csp_engine.api.answers",
+)
+
+
+def import_engine():
+    """All of it and at once, so that no time limit falls in an import."""
+    import_module("tests.conftest")
+    path = import_module("csp_engine").__path__
+    names = [module.name for module in pkgutil.walk_packages(path, "csp_engine.")]
+    for name in names:
+        if not re.search("__main__|native_|playground|parallel|pictures|spreading|serve", name):
+            import_module(name)
+    import_module("csp_engine").loads("ask 1")  # builds the parser's tables
+    return import_module("tests.fuzz.outcomes")
+
+
+def run(reader, folder, seconds):
+    import atheris
+
+    outcomes = import_engine()
+    trace(atheris)
+    corpus, faults = folder / "corpus", folder / "faults"
+    for each in (corpus, faults):
+        each.mkdir(parents=True, exist_ok=True)
+    seeds, words = reader.seeds(), reader.words()
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    dictionary = folder / "dictionary"
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()[:60]) for word in words)
+    dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
+    mutator, counts, ends = Mutator(seeds, words), Counter(), monotonic() + seconds
+
+    def mutate(data, most, seed):
+        random = Random(seed)
+        if random.randrange(6) == 0:
+            return atheris.Mutate(data, most)
+        return mutator.mutated(data, random)[:most]
+
+    def try_one(data):
+        (folder / "latest").write_bytes(data)  # in case it ends the process
+        faulthandler.dump_traceback_later(10 * PATIENCE, exit=True, file=sys.__stderr__)
+        outcome = outcomes.outcome_of(reader, data, TIME_LIMIT, PATIENCE)
+        counts[outcome.kind] += 1
+        if outcome.kind == outcomes.FAULT:
+            record(faults, data, outcome)
+        if monotonic() > ends:  # libFuzzer's own exit would run no more Python
+            print(f"{counts.total()} inputs: {dict(counts)}", flush=True)
+            os._exit(1 if counts[outcomes.FAULT] else 0)
+
+    # The command line needs the alarm signal, so libFuzzer must not have it.
+    flags = ["-timeout=0", "-rss_limit_mb=0", f"-max_len={LONGEST_INPUT}", f"-dict={dictionary}"]
+    flags += ["-entropic_scale_per_exec_time=1", f"-artifact_prefix={faults}/"]
+    atheris.Setup([sys.argv[0], str(corpus), *flags], try_one, custom_mutator=mutate)
+    atheris.Fuzz()
+
+
+def trace(atheris):
+    for function in [each for each in gc.get_objects() if isinstance(each, FunctionType)]:
+        is_ours = "csp_engine" in function.__code__.co_filename
+        is_inner = "<locals>" in function.__qualname__  # traced with the function around it
+        if is_ours and not is_inner and function.__module__.startswith(TRACED):
+            atheris.instrument_func(function)
+
+
+def record(faults, data, outcome):
+    path = faults / re.sub(r"\W+", "-", outcome.text)
+    if not path.exists() or len(data) < path.stat().st_size:
+        path.write_bytes(data)
+        path.with_suffix(".log").write_text(outcome.details, errors="backslashreplace")
+
+
+def replay(reader, folder):
+    outcomes = import_engine()
+    is_sound = True
+    for path in sorted(path for path in folder.glob("*/*") if not path.suffix):
+        outcome = outcomes.outcome_of(reader, path.read_bytes(), REPLAY_TIME_LIMIT, PATIENCE)
+        print(json.dumps([path.name, outcome.kind, outcome.text]), flush=True)
+        is_sound = is_sound and outcome.kind != outcomes.FAULT
+    return 0 if is_sound else 1
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        "python -m tests.fuzz", None, __doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("action", choices=["run", "replay"])
+    parser.add_argument("reader", choices=READERS)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seconds", type=float, default=600)
+    given = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    reader, folder = READERS[given.reader], given.folder.resolve() / given.reader
+    return run(reader, folder, given.seconds) if given.action == "run" else replay(reader, folder)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
