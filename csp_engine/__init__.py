@@ -44,24 +44,28 @@ if TYPE_CHECKING:
     from csp_engine.api.states import state_puzzle
     from csp_engine.api.terms import Term
 else:
+    _HOMES = {
+        "batches": ("each",),
+        "checking": ("Check", "Cited"),
+        "custom": ("Propagator", "constraint"),
+        "domains": ("Domain",),
+        "explaining": ("Explanation", "Step"),
+        "functions": ("distinct", "fn"),
+        "generating": ("Generated",),
+        "loading": ("PuzzleError", "load", "loads"),
+        "model": ("Model",),
+        "plugins": ("load_plugin",),
+        "results": ("LimitError", "Result", "Solution", "Stats"),
+        "states": ("state_puzzle",),
+        "terms": ("Term",),
+    }
+
     # Found on first use, so that importing one layer does not import all those above it.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = (
-            "loading",
-            "functions",
-            "results",
-            "plugins",
-            "custom",
-            "states",
-            "checking",
-            "explaining",
-            "generating",
-            "batches",
-        )
-        modules = (import_module(f"csp_engine.api.{home}") for home in homes)
-        value = next(getattr(module, name) for module in modules if hasattr(module, name))
+        home = next(home for home, names in _HOMES.items() if name in names)
+        value = getattr(import_module(f"csp_engine.api.{home}"), name)
         globals()[name] = value
         return value
 
