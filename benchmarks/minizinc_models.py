@@ -106,10 +106,8 @@ def _answer(model: str, output: str, printer: str) -> str:
     shown = _output("minizinc", "--ozn-file", printer, text=solutions[-1] + _SOLVED)
     values, *objective = re.split(r"_objective = (-?\d+);", shown.removesuffix(_SOLVED))
     checked = GECODE.minizinc(model, f"{INSTANCES[model]['timed']};{values}")
-    if not checked.startswith("".join(f"_objective = {best};" for best in objective[:1])):
-        raise SystemExit(f"on `{model}`, this has another objective:\n{shown}")
-    if _SOLVED not in checked:
-        raise SystemExit(f"on `{model}`, this is no solution:\n{shown}")
+    if _SOLVED not in checked or (objective and f"_objective = {objective[0]};" not in checked):
+        raise SystemExit(f"on `{model}`, this does not satisfy the model:\n{shown}")
     if objective:
         return f"{objective[0]}, {'' if ending == _COMPLETE else 'un'}proved"
     return f"{len(solutions)} solutions"
