@@ -7,8 +7,8 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from operator import methodcaller
 from itertools import pairwise
+from operator import methodcaller
 from typing import Any, Final
 
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
