@@ -14,6 +14,7 @@ from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import Gates
 
 _SMALLEST: Final = 4
+_FEWEST_PAIRS: Final = 15  # with fewer, the whole search is quicker than this pass
 _STEPS_A_PAIR: Final = 40  # bounds the work, as a dense graph has cliques without end
 
 Member = tuple[int, int]  # a variable, and an offset to its value
@@ -27,7 +28,7 @@ def merge_cliques(gates: Gates) -> None:
         found = network.propagators[index]
         if isinstance(found, NotEqual) and found.guard_cell == CONSTANT:
             pairs[index] = (found.x, found.y, found.shift + base[found.x] - base[found.y])
-    if len(pairs) < _SMALLEST * (_SMALLEST - 1) // 2:
+    if len(pairs) < _FEWEST_PAIRS:
         return
     graph = Clashes(list(pairs.values()))
     for x, y, offset in pairs.values():
