@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from csp_engine.api.model import Model, new_search
 from csp_engine.api.results import Assignment, Solution, Stats
-from csp_engine.api.search import TIME_LIMIT, Search
+from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
 from csp_engine.api.variations import is_assumption
 from csp_engine.model.comparisons import match
 from csp_engine.model.constants import to_python
@@ -83,6 +83,8 @@ class Checker(Search):
                 self._examine(facts)
         except OutOfTimeError:
             self.limit = TIME_LIMIT
+        except MemoryError:
+            self.limit = MEMORY_LIMIT
         check.complete = self.complete = self.limit is None
         check.stats = self.stats()
         return check

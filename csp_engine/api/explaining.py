@@ -9,7 +9,7 @@ from typing import Final
 from csp_engine.api.checking import Cited, cite
 from csp_engine.api.model import Model, new_search
 from csp_engine.api.results import Assignment
-from csp_engine.api.search import TIME_LIMIT, Search
+from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import kinds
 from csp_engine.model.comparisons import match
@@ -75,14 +75,16 @@ class Explainer(Search):
     def run(self, hint: bool, why: object) -> Explanation:
         if hint and why is not None:
             raise ValueError("ask for a hint or for `why`, not both")
-        explanation = Explanation()
+        explanation, limit = Explanation(), TIME_LIMIT
         try:
             with deep_recursion():
                 explanation = self._explain(hint, why)
         except OutOfTimeError:
             pass
+        except MemoryError:
+            limit = MEMORY_LIMIT
         self.complete = explanation.complete
-        self.limit = None if self.complete else TIME_LIMIT
+        self.limit = None if self.complete else limit
         return explanation
 
     def changes(self) -> Iterator[tuple[Candidates, Candidates, list[Unknown]]]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from csp_engine.api.loading import loads
 from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import Assignment, Decoded, LimitError, Solution
-from csp_engine.api.search import TIME_LIMIT
+from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT
 from csp_engine.language.grounding.candidates import Offers
 from csp_engine.language.loading import Grounded
 from csp_engine.language.writing.puzzles import Writer
@@ -174,6 +174,8 @@ def _public_errors() -> Iterator[None]:
         yield
     except OutOfTimeError:
         raise LimitError(TIME_LIMIT) from None
+    except MemoryError:
+        raise LimitError(MEMORY_LIMIT) from None
     except OutOfAttemptsError:
         raise LimitError("attempt") from None
     except NoPuzzleError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -61,8 +62,8 @@ def bundled_puzzles() -> list[Bundled]:
     return [_described(path) for path in _paths()]
 
 
-def new_file(name: str, original: str | None = None) -> Path:
-    """Write a small puzzle, or a copy of a bundled one, to a file that does not exist yet."""
+def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
+    """A path that is free, and its text: a small puzzle, or a copy of a bundled one."""
     if Path(name).name in ("", "..") or name.endswith(("/", "\\")):
         raise PuzzleError(f"`{name}` is not a name for a file", None, "try `csp new my-puzzle`")
     source = None if original is None else _bundled_path(original)
@@ -70,20 +71,15 @@ def new_file(name: str, original: str | None = None) -> Path:
     path = Path(name if name.lower().endswith(files.SUFFIXES) else name + suffix)
     is_text = path.name.lower().endswith(".csp")
     if source is None:
-        content = (_TEXT_STARTER if is_text else _YAML_STARTER).encode()
+        content = _TEXT_STARTER if is_text else _YAML_STARTER
     elif is_text == (suffix == ".csp"):
-        content = source.read_bytes()
+        content = source.read_text(encoding="utf-8")
     else:
         hint = f"call the copy `{path.with_suffix(suffix)}`"
         raise PuzzleError(f"`{original}` is a {suffix} file", None, hint)
-    try:
-        with path.open("xb") as stream:
-            stream.write(content)
-    except FileExistsError:
-        raise PuzzleError(f"`{path}` already exists", None, "choose another name") from None
-    except OSError as error:
-        raise PuzzleError(f"cannot write `{path}`: {error.strerror}") from None
-    return path
+    if os.path.lexists(path):
+        raise PuzzleError(f"`{path}` already exists", None, "choose another name")
+    return path, content
 
 
 def _paths() -> list[Path]:

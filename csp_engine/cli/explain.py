@@ -13,7 +13,7 @@ from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
-from csp_engine.cli.reports import Report, output_style
+from csp_engine.cli.reports import Report, output_style, tell_undrawn
 from csp_engine.cli.runs import Run
 from csp_engine.render.explanations import explanation_fields, explanation_text
 
@@ -55,7 +55,7 @@ def _answer(
     run: Run,
     report: Report,
 ) -> int:
-    found = Explanation()
+    found, html = Explanation(), None
     if run.model is not None:
         explainer = Explainer(run.model, run.deadline)
         with run.watching(explainer):
@@ -63,7 +63,12 @@ def _answer(
         if page is not None:
             from csp_engine.render.page import explanation_page
 
-            write_lines(page, [explanation_page(explainer, found, hint, why)], force)
+            html = run.drawn(partial(explanation_page, explainer, found, hint, why))
+            if html is not None:
+                write_lines(page, [html], force)
     text = None if as_json else explanation_text(found, hint, why, output_style())
     report.finish(explanation_fields(found), text, run)
+    if page is not None and html is None and not run.interrupted:
+        tell_undrawn(page)
+        return exits.LIMIT
     return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)

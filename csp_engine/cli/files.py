@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import errno
 import os
-from collections.abc import Iterable
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Final
 
 from csp_engine.api.loading import PuzzleError
+
+_DISK_FAULTS: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # the rest are bad names
+_ENDINGS: Final = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
 def check_target(path: Path, overwrite: bool) -> None:
@@ -22,14 +30,37 @@ def check_target(path: Path, overwrite: bool) -> None:
 def write_lines(path: Path, lines: Iterable[str], overwrite: bool) -> None:
     """Write a draft beside the file, and give it the file's name once it is whole."""
     draft = path.with_name(f".csp-{os.urandom(8).hex()}.part")
+    with _removing(draft):
+        try:
+            with draft.open("x", encoding="utf-8", newline="\n") as stream:
+                stream.writelines(f"{line}\n" for line in lines)
+            check_target(path, overwrite)  # the name may have been taken meanwhile
+            draft.replace(path)
+        except OSError as error:
+            message = f"cannot write `{path}`: {error.strerror}"
+            raise (OSError if error.errno in _DISK_FAULTS else PuzzleError)(message) from None
+
+
+@contextmanager
+def _removing(draft: Path) -> Iterator[None]:
+    """The draft is gone after the block, even if a signal ends the process in it."""
+
+    def remove() -> None:
+        with suppress(OSError):
+            draft.unlink()
+
+    def remove_and_end(number: int, _: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    fatal = [each for each in _ENDINGS if is_main and signal.getsignal(each) == signal.SIG_DFL]
     try:
-        stream = draft.open("x", encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise PuzzleError(f"cannot write `{path}`: {error.strerror}") from None
-    try:
-        with stream:
-            stream.writelines(f"{line}\n" for line in lines)
-        check_target(path, overwrite)  # the name may have been taken meanwhile
-        draft.replace(path)
+        for number in fatal:
+            signal.signal(number, remove_and_end)
+        yield
     finally:
-        draft.unlink(missing_ok=True)
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

@@ -124,6 +124,8 @@ class _Job:
         except OutOfTimeError:
             cause = f"stopped at the time limit of {self._options.timeout:g} s"
             return self._stop_short(report, cause, exits.LIMIT)
+        except MemoryError:
+            return self._stop_short(report, "stopped at the memory limit", exits.LIMIT)
         except KeyboardInterrupt:
             return self._stop_short(report, "interrupted", exits.INTERRUPTED)
         finally:

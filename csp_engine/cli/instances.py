@@ -48,7 +48,11 @@ def answer_all(
         raise click.UsageError("only one of PUZZLE, --data and --each can read standard input.")
     if options.as_json:
         use_utf8()
-    instances = Instances(options, answer)
+    try:
+        instances = Instances(options, answer)
+    except OutOfTimeError:
+        tell(f"Incomplete: stopped at the time limit of {options.timeout:g} s, before any line.")
+        return exits.LIMIT
     with _workers(options) as executor:
         if options.each is None:
             return instances.answer(None, b"", executor)
@@ -106,7 +110,10 @@ class Instances:
         self._answer = answer
         self._warned: set[str] = set()
         # A lone instance reads them on its own clock, and a bad file stops a batch at once.
-        self._inputs = None if options.each is None else _Inputs(options)
+        self._inputs: _Inputs | None = None
+        if options.each is not None:
+            with alarm(options.allowance()):
+                self._inputs = _Inputs(options)
 
     def answer_each(self, lines: Iterable[bytes]) -> Generator[int, None, None]:
         for number, line in numbered(lines):

@@ -10,7 +10,7 @@ import sys
 from collections import UserDict
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Final, NoReturn
+from typing import Final, NoReturn, TextIO
 
 import click
 
@@ -55,28 +55,41 @@ class _OnDemand(UserDict[str, click.Command]):
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _writing():  # `--help` and `--version` print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> NoReturn:
         """Exit with the status that the command returns, or that its failure calls for."""
-        try:
-            status = super().invoke(ctx)
+        with _writing():
+            try:
+                status = super().invoke(ctx)
+            except PuzzleError as error:
+                tell(str(error))
+                status = exits.BAD_INPUT
+            except KeyboardInterrupt:
+                tell("Incomplete: interrupted.")
+                status = exits.INTERRUPTED
+            except MemoryError:
+                tell("Incomplete: out of memory.")
+                status = exits.LIMIT
             sys.stdout.flush()
-        except PuzzleError as error:
-            tell(str(error))
-            status = exits.BAD_INPUT
-        except KeyboardInterrupt:
-            tell("Incomplete: interrupted.")
-            status = exits.INTERRUPTED
-        except MemoryError:
-            tell("Incomplete: out of memory.")
-            status = exits.LIMIT
-        except BrokenPipeError:
-            _drop_output()
-            status = exits.CLOSED_PIPE
-        except OSError as error:
-            _drop_output()
-            tell(f"csp: {error}")
-            status = exits.CANNOT_WRITE
         ctx.exit(status)
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    """Exit if the block's output cannot be written."""
+    try:
+        yield
+    except OSError as error:
+        has_left = isinstance(error, BrokenPipeError)
+        _flush_or_drop(sys.stdout)
+        if not has_left:
+            with contextlib.suppress(OSError):
+                tell(f"csp: {error}")
+        _flush_or_drop(sys.stderr)
+        sys.exit(exits.CLOSED_PIPE if has_left else exits.CANNOT_WRITE)
 
 
 @click.group(
@@ -91,14 +104,19 @@ def commands() -> None:
 
 
 def main() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.freeze()  # the modules last until the end, so no collection need look through them
-    commands(prog_name="csp")
+    with _writing():  # click prints usage errors itself
+        commands(prog_name="csp")
 
 
-def _drop_output() -> None:
-    """Keep Python from failing again when it flushes standard output at exit."""
-    with contextlib.suppress(OSError):
-        sys.stdout.flush()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _flush_or_drop(stream: TextIO) -> None:
+    """Keep Python from failing again when it flushes the stream at exit."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -8,6 +8,7 @@ import click
 
 from csp_engine.api.library import new_file
 from csp_engine.cli import exits
+from csp_engine.cli.files import write_lines
 from csp_engine.render.scalars import harmless
 
 
@@ -19,6 +20,8 @@ def new(name: str, original: str | None) -> int:
 
     NAME gets a suffix if it has none; end it in .yaml for YAML.
     """
-    path = harmless(str(new_file(name, original)))
+    file, text = new_file(name, original)
+    write_lines(file, [text.removesuffix("\n")], overwrite=False)
+    path = harmless(str(file))
     print(f"Wrote {path}. Try `csp solve {shlex.quote(path)}`.")
     return exits.ANSWERED

@@ -9,10 +9,12 @@ from typing import Any, Final
 
 import click
 
+from csp_engine.api.loading import Deadline
 from csp_engine.api.plugins import load_plugin
 from csp_engine.api.search import BRANCHES
 
 _MOST_JOBS: Final = 1024
+_LEAST_ALLOWANCE: Final = 2.0  # seconds; a short search should not cost its picture
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Options:
     algorithm: str = "auto"
     jobs: int = 1
     scheduler: str | None = None
+
+    def allowance(self) -> Deadline:
+        """For work beside the instances' own: reading what they share, or drawing a result."""
+        return Deadline(None if self.timeout is None else max(self.timeout, _LEAST_ALLOWANCE))
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, on one line.")

@@ -7,6 +7,7 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import asdict
+from pathlib import Path
 
 from csp_engine.api.loading import PuzzleError
 from csp_engine.api.model import Model
@@ -23,6 +24,10 @@ from csp_engine.render.text import solution_text
 def tell(message: str) -> None:
     """Print to standard error, after the results so far."""
     in_turn(print_error, message)
+
+
+def tell_undrawn(path: Path) -> None:
+    tell(f"Incomplete: `{path}` was not written, as time ran out.")
 
 
 def print_text(text: str) -> None:

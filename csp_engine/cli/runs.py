@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from csp_engine.api.loading import Deadline
+from csp_engine.api.loading import Deadline, OutOfTimeError
 from csp_engine.api.model import Model, new_search, spread_over
 from csp_engine.api.results import Stats
 from csp_engine.api.search import TIME_LIMIT, Search, unstarted
 from csp_engine.cli import exits
+from csp_engine.cli.alarm import alarm
 from csp_engine.cli.options import Options
 from csp_engine.cli.progress import Progress
 
@@ -62,6 +63,14 @@ class Run:
             if is_ours:
                 signal.signal(signal.SIGINT, previous)
             self._progress.clear()
+
+    def drawn(self, draw: Callable[[], str]) -> str | None:
+        """A picture or a page, or None if it takes too long. It has a clock of its own."""
+        try:
+            with alarm(self._options.allowance()):
+                return draw()
+        except OutOfTimeError:
+            return None
 
     def stats(self) -> Stats:
         """The search's work, and the time that loading and searching took together."""

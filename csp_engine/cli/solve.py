@@ -13,7 +13,7 @@ from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
-from csp_engine.cli.reports import Report, tell
+from csp_engine.cli.reports import Report, tell, tell_undrawn
 from csp_engine.cli.runs import Run
 
 
@@ -59,8 +59,8 @@ def _answer(most: int | None, svg: Path | None, force: bool, run: Run, report: R
             report.solution(solution)
     status = search.status()
     report.finish({"status": status}, _summary(search.found, search.complete, most), run)
-    if svg is not None:
-        _draw_solution(run, solution, svg, force)
+    if svg is not None and not _draw_solution(run, solution, svg, force):
+        return run.exit_status(exits.LIMIT)
     return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
 
 
@@ -77,23 +77,28 @@ def _draw_blank(run: Run, path: Path, force: bool) -> int:
     if run.model is None:
         tell(f"Incomplete: {run.stopped_by()}. `{path}` was not written.")
         return run.exit_status(exits.LIMIT)
-    _write(path, run.model.to_svg(), force)
-    return exits.ANSWERED
+    return exits.ANSWERED if _write(path, run.drawn(run.model.to_svg), force) else exits.LIMIT
 
 
-def _draw_solution(run: Run, solution: Solution | None, path: Path, force: bool) -> None:
+def _draw_solution(run: Run, solution: Solution | None, path: Path, force: bool) -> bool:
+    """False if time ran out on the picture."""
     from csp_engine.pictures.puzzles import Illustrator
 
-    if solution is None or run.model is None:
+    model = run.model
+    if solution is None or model is None:
         tell(f"`{path}` was not written: no solution was found.")
-        return
+        return True
     note = UNPROVED if run.search.unproved else None
-    _write(path, Illustrator(run.model).solution_svg(solution, note), force)
+    return _write(path, run.drawn(lambda: Illustrator(model).solution_svg(solution, note)), force)
 
 
-def _write(path: Path, picture: str, force: bool) -> None:
+def _write(path: Path, picture: str | None, force: bool) -> bool:
+    if picture is None:
+        tell_undrawn(path)
+        return False
     write_lines(path, [picture], force)
     tell(f"Wrote {path}.")
+    return True
 
 
 def _summary(found: int, complete: bool, most: int | None) -> str | None:

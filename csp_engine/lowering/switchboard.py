@@ -11,11 +11,10 @@ from csp_engine.constraints.base import Lit
 from csp_engine.kernel.bits import enlarged, zeros
 from csp_engine.kernel.branching import AUTO
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL
-from csp_engine.kernel.search import EXHAUSTED, SOLUTION, TOO_LARGE, Search
+from csp_engine.kernel.search import EXHAUSTED, MAX_TRAIL_WORDS, SOLUTION, Search
 from csp_engine.kernel.store import value_in
 from csp_engine.lowering.lower import Lowered
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError
 from csp_engine.model.limits import collector_paused, deep_recursion
 from csp_engine.model.puzzle import Constraint, Puzzle
 
@@ -28,7 +27,8 @@ _SLICE: Final = 20_000
 class Switchboard:
     """The puzzle's constraints always hold, and each optional one has a switch. All start off.
 
-    What is learned in one question serves the next. A question raises when the deadline passes.
+    What is learned in one question serves the next. A question raises when the deadline passes,
+    and raises `MemoryError` at the limit on the trail.
     """
 
     def __init__(self, puzzle: Puzzle, optional: list[Constraint], deadline: Deadline) -> None:
@@ -89,12 +89,12 @@ class Switchboard:
             event = self.search.advance()
             if event in (SOLUTION, EXHAUSTED):
                 return event == SOLUTION
-            if event == TOO_LARGE:
-                raise PuzzleError("this search is past the limit on memory")
             self._refuel()
 
     def _refuel(self) -> None:
         self.deadline.check()
+        if self.store.top > MAX_TRAIL_WORDS:
+            raise MemoryError
         self.network.fuel = _SLICE
 
     def assignment(self) -> list[object]:

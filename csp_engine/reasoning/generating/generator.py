@@ -12,7 +12,6 @@ from csp_engine.language.writing.puzzles import Writer
 from csp_engine.lowering.solver import Solver
 from csp_engine.model.comparisons import equal
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import STRUCTURE, Constraint, Label, Puzzle
 from csp_engine.reasoning.generating.choosing import Chooser
@@ -99,7 +98,7 @@ class Generator:
                 if event == EXHAUSTED:
                     raise NoPuzzleError("the rules and the fixed clues leave no solution to hide")
                 if event == TOO_LARGE:
-                    raise PuzzleError("this search is past the limit on memory")
+                    raise MemoryError
             slices *= 2
 
     def _chooser(self, assignment: list[object], random: Random) -> Chooser:
