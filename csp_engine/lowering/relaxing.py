@@ -19,6 +19,7 @@ from csp_engine.lowering.packing import Packer
 
 _MAX_ROWS: Final = 4
 _EFFORT: Final = 60_000_000  # states, for all rows together: a few tenths of a second
+_LEAST_EFFORT: Final = 4096  # doubled for each item, as a few wide ones are quicker to search
 _RATE_BITS: Final = 128  # enough to tell apart any two ratios of machine words
 
 
@@ -186,7 +187,7 @@ class _Knapsack:
         profits = vec[i64]([self._item(x)[0] * steps for x, steps in bundles])
         weights = vec[i64]([self._item(x)[1] * steps for x, steps in bundles])
         packer = Packer(self.gates, profits, weights, self.room)
-        proved = packer.solve(effort)
+        proved = packer.solve(min(effort, _LEAST_EFFORT << len(self.items)))
         chosen = packer.chosen()
         cost = self.start_cost
         for at, (x, steps) in enumerate(bundles):

@@ -17,7 +17,7 @@ from csp_engine.constraints.lookup import Lookup
 from csp_engine.constraints.order import Order
 from csp_engine.constraints.predicate import places_of, value_literals
 from csp_engine.kernel.bits import WIDTH, below, bit, zeros
-from csp_engine.kernel.store import CONSTANT
+from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
 from csp_engine.lowering.gates import Gates, check_magnitude
 from csp_engine.lowering.groups import Groups
 from csp_engine.lowering.terms import MANY, Part, Term, combine, minus, of_variable
@@ -156,7 +156,7 @@ class Sums:
             return
         elif low == high:
             xs, weights, offset = self.flatten(term)
-            differs = SumDiffers(self.store, xs, weights, low - offset)
+            differs = SumDiffers(self.store, xs, weights, _within_reach(low - offset))
             self.gates.add(differs, self.gates.guard(unless))
         else:
             under = self.literal(term, term.low, low - 1)
@@ -233,6 +233,7 @@ class Sums:
         if least > most:
             self.gates.clause([guard.negated()])
             return
+        most, least = _within_reach(most), _within_reach(least)
         if high < term.high:
             self.gates.add(AtMost(xs, vec[i64]([w // divisor for w in weights]), most), guard)
         if low > term.low:
@@ -321,6 +322,11 @@ def _is_difference(term: Term) -> bool:
 def _rising_and_falling(difference: Term) -> tuple[int, int]:
     one, other = difference.parts[0], difference.parts[1]
     return (one.x, other.x) if one.weight > 0 else (other.x, one.x)
+
+
+def _within_reach(limit: int) -> int:
+    """A term's bounds may predate narrowing, so a limit can lie far past what its sum reaches."""
+    return max(-MAX_MAGNITUDE, min(limit, MAX_MAGNITUDE))
 
 
 def _clipped(place: int) -> int:
