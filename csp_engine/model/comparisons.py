@@ -139,7 +139,7 @@ def _match_constants(a: object, b: object, same: bool) -> object:
     if isinstance(a, dict) and isinstance(b, dict):
         if a.keys() != b.keys():
             return _unequal(a, b, same)
-        a, b = list(a.values()), [b[key] for key in a]
+        return _match_constants(list(a.values()), [b[key] for key in a], same)
     if not (is_sequence(a) or is_sequence(b)) or (isinstance(a, range) and isinstance(b, range)):
         return (a == b) == same
     if not (is_sequence(a) and is_sequence(b)) or length(a) != length(b):
