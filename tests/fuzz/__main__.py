@@ -16,8 +16,9 @@ import os
 import pkgutil
 import re
 import resource
+import signal
 import sys
-from collections import Counter
+from collections import Counter, deque
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -70,18 +71,24 @@ def run(reader, folder, seconds):
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()[:60]) for word in words)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
     mutator, counts, ends = Mutator(seeds, words), Counter(), monotonic() + seconds
+    answered = deque(maxlen=3_000)
 
     def mutate(data, most, seed):
         random = Random(seed)
-        if random.randrange(6) == 0:
+        if random.randrange(10) == 0:
             return atheris.Mutate(data, most)
+        if random.randrange(3):  # most of libFuzzer's inputs are refused, and stay so
+            data = random.choice(random.choice([seeds, answered or seeds]))
         return mutator.mutated(data, random)[:most]
 
     def try_one(data):
+        signal.setitimer(signal.ITIMER_REAL, 0)  # atheris sets one whatever the flags say
         (folder / "latest").write_bytes(data)  # in case it ends the process
         faulthandler.dump_traceback_later(10 * PATIENCE, exit=True, file=sys.__stderr__)
         outcome = outcomes.outcome_of(reader, data, TIME_LIMIT, PATIENCE)
         counts[outcome.kind] += 1
+        if outcome.kind == outcomes.ANSWER and len(data) < LONGEST_INPUT // 4:
+            answered.append(data)
         if outcome.kind == outcomes.FAULT:
             record(faults, data, outcome)
         if monotonic() > ends:  # libFuzzer's own exit would run no more Python
@@ -90,7 +97,7 @@ def run(reader, folder, seconds):
 
     # The command line needs the alarm signal, so libFuzzer must not have it.
     flags = ["-timeout=0", "-rss_limit_mb=0", f"-max_len={LONGEST_INPUT}", f"-dict={dictionary}"]
-    flags += ["-entropic_scale_per_exec_time=1", f"-artifact_prefix={faults}/"]
+    flags += ["-mutate_depth=1", "-len_control=0", f"-artifact_prefix={faults}/"]
     atheris.Setup([sys.argv[0], str(corpus), *flags], try_one, custom_mutator=mutate)
     atheris.Fuzz()
 

@@ -48,8 +48,8 @@ class Mutator:
 
     def mutated(self, data, random):
         tokens = tokens_of(data)
-        changes = [self._swap] * 5 + [self._graft] * 4 + [self._line] * 2 + [self._damage] * 2
-        for _ in range(random.choice([1, 1, 1, 2, 2, 4])):
+        changes = [self._swap, self._number, self._graft] * 3 + [self._line] * 2 + [self._damage]
+        for _ in range(random.choice([1, 1, 1, 1, 2, 3])):
             tokens = tokens or ["0"]
             random.choice([*changes, self._repeat])(tokens, _place(tokens, random), random)
         return "".join(tokens).encode(errors="surrogateescape")
@@ -59,6 +59,10 @@ class Mutator:
         kind = _kind(tokens[at])
         own = [token for token in tokens if _kind(token) == kind]
         tokens[at] = random.choice(random.choice([own, self.alike.get(kind, own)]))
+
+    def _number(self, tokens, at, random):
+        places = [place for place, token in enumerate(tokens) if _kind(token) == "number"]
+        tokens[random.choice(places or [at])] = random.choice(random.choice([NUMBERS, "01234"]))
 
     def _graft(self, tokens, at, random):
         """A value for another, with the brackets that follow it."""
