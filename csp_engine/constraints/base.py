@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import EVERY
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import CONSTANT, Store
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import whole
 from csp_engine.model.expressions import Call, Relation
@@ -118,8 +119,11 @@ class ConstraintType(Relation):
         """Enforce the call where the guard holds, or return False to leave it to the others."""
         return False
 
-    def rewrite(self, call: Call) -> object:
-        """The same condition in simpler terms, or None. Also serves for the call's negation."""
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
+        """The same condition in simpler terms, or None. Also serves for the call's negation.
+
+        One that takes long checks the deadline as it goes.
+        """
         return None
 
     def expect(self, arguments: list[object], names: str) -> None:

@@ -9,6 +9,7 @@ from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
 from csp_engine.constraints.timetable import MAX_TIMETABLED, Timetable
 from csp_engine.model.arithmetic import add, multiply, total
 from csp_engine.model.comparisons import at_most, less
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import number
 from csp_engine.model.logic import all_of, any_of
@@ -51,12 +52,13 @@ class CumulativeType(ConstraintType):
         builder.add(Timetable(views), guard)
         return True
 
-    def rewrite(self, call: Call) -> object:
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
         """The load only rises when a task starts, so those are the moments to check."""
         args, count = call.args, len(call.args) // 3
         ends = [add(args[at], args[count + at]) for at in range(count)]
         conditions = [at_most(0, operand) for operand in args[count:]]
         for task, now in enumerate(args[:count]):
+            deadline.check()
             loads: list[object] = []
             for at in range(count):
                 if at == task:

@@ -17,6 +17,7 @@ from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, STEADY, Propa
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import MIXED, NUMBER, SYMBOL, Call
 from csp_engine.model.kinds import kind_of
 from csp_engine.model.lists import flatten
@@ -47,14 +48,14 @@ class DistinctType(ConstraintType):
         operands = [plain(member) for member in members]
         kinds = {max(kind_of(operand), NUMBER) for operand in operands}
         if MIXED in kinds or (SYMBOL in kinds and NUMBER in kinds):
-            return all_of([defined(operands), pairwise_different(operands)])
+            return all_of([defined(operands), _pairwise_different(operands, Deadline())])
         return self.call(operands, None)
 
     def holds(self, values: list[object], data: object) -> bool:
         return len(set(values)) == len(values)
 
-    def rewrite(self, call: Call) -> object:
-        return pairwise_different(call.args)
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
+        return _pairwise_different(call.args, deadline)
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         views = builder.codes(call.args)
@@ -64,9 +65,13 @@ class DistinctType(ConstraintType):
         return True
 
 
-def pairwise_different(values: list[object]) -> object:
+def _pairwise_different(values: list[object], deadline: Deadline) -> object:
     check_pairs("distinct", len(values))
-    return all_of([match(a, b, False) for k, a in enumerate(values) for b in values[:k]])
+    conditions: list[object] = []
+    for k, x in enumerate(values):
+        deadline.check()
+        conditions += [match(x, y, False) for y in values[:k]]
+    return all_of(conditions)
 
 
 def post_distinct(builder: Builder, views: list[View], guard: Lit) -> None:

@@ -8,6 +8,7 @@ from csp_engine.constraints.count import Count
 from csp_engine.constraints.predicate import places_of
 from csp_engine.kernel.bits import bit
 from csp_engine.model.comparisons import check_comparable, match
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call, Expr
 from csp_engine.model.logic import all_of, any_of
 
@@ -25,13 +26,15 @@ class DistinctExceptType(ConstraintType):
         others = [value for value in values[:-1] if value != values[-1]]
         return len(set(others)) == len(others)
 
-    def rewrite(self, call: Call) -> object:
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
         xs = call.args[:-1]
         check_pairs(self.name, len(xs))
         spared = [match(x, call.args[-1], True) for x in xs]
-        return all_of(
-            [any_of([spared[k], match(x, y, False)]) for k, x in enumerate(xs) for y in xs[:k]]
-        )
+        conditions: list[object] = []
+        for k, x in enumerate(xs):
+            deadline.check()
+            conditions += [any_of([spared[k], match(x, y, False)]) for y in xs[:k]]
+        return all_of(conditions)
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         """On small domains: each value but v is taken at most once."""

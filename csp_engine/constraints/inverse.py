@@ -14,6 +14,7 @@ from csp_engine.kernel.propagator import ANY_CHANGE, QUICK, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import among, check_comparable, match
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.lists import entries, index_at
@@ -63,11 +64,12 @@ class InverseType(ConstraintType):
         builder.add(Inverse(builder.store, views), guard)
         return True
 
-    def rewrite(self, call: Call) -> object:
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
         indexes, args, half = cast(list[object], call.data), call.args, len(call.args) // 2
         conditions = [among(x, indexes[half:], True) for x in args[:half]]
         conditions += [among(y, indexes[:half], True) for y in args[half:]]
         for i in range(half):
+            deadline.check()
             for j in range(half, len(args)):
                 there, back = match(args[i], indexes[j], True), match(args[j], indexes[i], True)
                 conditions.append(iff(there, back))

@@ -8,6 +8,7 @@ from csp_engine.constraints.arguments import check_pairs, columns
 from csp_engine.constraints.base import ConstraintType
 from csp_engine.model.arithmetic import add
 from csp_engine.model.comparisons import at_most, match
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.logic import all_of, any_of
 
@@ -30,13 +31,14 @@ class NoOverlapType(ConstraintType):
             return False
         return all(sum(spans[at - 1]) <= spans[at][0] for at in range(1, len(spans)))
 
-    def rewrite(self, call: Call) -> object:
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
         count = len(call.args) // 2
         starts, lengths = call.args[:count], call.args[count:]
         ends = [add(starts[at], lengths[at]) for at in range(count)]
         empty = [match(length, 0, True) for length in lengths]
         conditions = [at_most(0, length) for length in lengths]
         for b in range(count):
+            deadline.check()
             for a in range(b):
                 orders = [at_most(ends[a], starts[b]), at_most(ends[b], starts[a])]
                 conditions.append(any_of([empty[a], empty[b], *orders]))

@@ -14,6 +14,7 @@ from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.model.comparisons import match
+from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.lists import entries
@@ -39,11 +40,12 @@ class TableType(ConstraintType):
     def holds(self, values: list[object], data: object) -> bool:
         return tuple(values) in cast(Rows, data)
 
-    def rewrite(self, call: Call) -> object:
-        rows = cast(Rows, call.data)
-        return any_of(
-            [all_of([match(x, row[k], True) for k, x in enumerate(call.args)]) for row in rows]
-        )
+    def rewrite(self, call: Call, deadline: Deadline) -> object:
+        options: list[object] = []
+        for row in cast(Rows, call.data):
+            deadline.check()
+            options.append(all_of([match(x, row[k], True) for k, x in enumerate(call.args)]))
+        return any_of(options)
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         rows = list(cast(Rows, call.data))

@@ -98,7 +98,7 @@ class Conditions(Builder):
         return self.numbers.ratios.all_defined([self.numbers.ratio(arg) for arg in partial])
 
     def _reify_call(self, call: Call) -> Lit:
-        rewritten = _type_of(call).rewrite(call)
+        rewritten = _type_of(call).rewrite(call, self.gates.deadline)
         if rewritten is not None:
             result = self.literal(rewritten)
         else:
@@ -202,7 +202,7 @@ class Conditions(Builder):
             unless = [*unless, defined.negated()]
         if truth and _type_of(call).post(self, call, self.gates.guard(unless)):
             return
-        rewritten = _type_of(call).rewrite(call)
+        rewritten = _type_of(call).rewrite(call, self.gates.deadline)
         if rewritten is None:
             post_predicate(self, call, truth, self.gates.guard(unless))
         else:

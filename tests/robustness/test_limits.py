@@ -1,0 +1,72 @@
+"""Time and memory limits, in the stretches of work that lie outside the search."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+import csp_engine
+from csp_engine.api.build import BUILD
+from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.model.deadline import Deadline, OutOfTimeError
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs timers")
+
+
+@pytest.fixture
+def no_allowance(monkeypatch):
+    monkeypatch.setattr("csp_engine.cli.options._LEAST_ALLOWANCE", 0.0)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "distinct(x)",
+        "distinct_except(x, 1)",
+        "inverse(x, x)",
+        "no_overlap(x, x)",
+        "cumulative(x, x, x, 3)",
+        "table(x, [[1, 2, 3]])",
+    ],
+)
+def test_a_rewrite_that_may_be_long_heeds_the_deadline(call):
+    made = csp_engine.loads(f"var x[1..3] in 1..3\nrule {call}")._puzzle.constraints[0].condition
+    with pytest.raises(OutOfTimeError):
+        BUILT_IN[call.partition("(")[0]].rewrite(made, Deadline(0))
+
+
+@posix
+def test_a_timeout_covers_the_puzzle_that_lines_share(csp, no_allowance):
+    os.mkfifo("p.csp")
+    run = csp("count", "p.csp", "--each", "-", "--timeout", "0.05", text="{}")
+    assert run.exit_code == 3 and "time limit" in run.stderr
+
+
+@posix
+@pytest.mark.parametrize(
+    ("command", "drawer"),
+    [
+        ("solve - --svg", "pictures.puzzles.Illustrator.solution_svg"),
+        ("solve - --blank --svg", "pictures.puzzles.blank_svg"),
+        ("explain - --html", "render.page.explanation_page"),
+    ],
+)
+def test_a_timeout_covers_drawing(csp, no_allowance, monkeypatch, command, drawer):
+    monkeypatch.setattr(f"csp_engine.{drawer}", lambda *_: signal.pause())
+    run = csp(*command.split(), "out", "--timeout", "0.3", text="var x in 1..2\nclue x > 1")
+    assert (run.exit_code, os.listdir()) == (3, [])
+    assert "`out` was not written" in run.stderr
+
+
+@pytest.mark.skipif(BUILD == "compiled", reason="compiled code has its limits built in")
+@pytest.mark.parametrize("command", ["check", "explain", "generate"])
+def test_the_memory_limit_is_a_limit_and_not_bad_input(csp, monkeypatch, command):
+    monkeypatch.setattr("csp_engine.lowering.switchboard.MAX_TRAIL_WORDS", -1)
+    monkeypatch.setattr("csp_engine.lowering.switchboard._SLICE", 1)
+    Path("p.csp").write_text(
+        "var x[1..3] in 1..3\nrule distinct(x)\nclue x[1] < x[2]\n"
+        "candidates { for i in 1..3 { clue x[i] = value(x[i]) } }"
+    )
+    run = csp(command, "p.csp")
+    assert run.exit_code == 3 and "memory limit" in run.stderr
