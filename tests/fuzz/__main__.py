@@ -1,11 +1,11 @@
 """Fuzzes the readers. Any end but an answer, a stated limit or a `PuzzleError` is a fault.
 
     python -m tests.fuzz run READER FOLDER [--seconds N]
-    python -m tests.fuzz replay READER FOLDER > outcomes.jsonl
+    python -m tests.fuzz replay READER FOLDER
 
-`run` needs the `fuzz` group and uncompiled source. It gathers inputs in FOLDER/READER/corpus, and
-the shortest for each fault in FOLDER/READER/faults. `replay` prints how each of them ends, so that
-two builds can be compared: `CSP_TEST_BUILD` chooses the build, as it does for the tests.
+`run` needs the `fuzz` group and uncompiled source. It gathers inputs under FOLDER/READER, with the
+shortest for each fault in `faults`. `replay` runs them all again, and names those that fail or end
+otherwise than in the first replay. Repeat it with `CSP_TEST_BUILD=compiled` to compare the builds.
 """
 
 import argparse
@@ -19,6 +19,7 @@ import resource
 import signal
 import sys
 from collections import Counter, deque
+from hashlib import sha1
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -62,16 +63,14 @@ def run(reader, folder, seconds):
     outcomes = import_engine()
     trace(atheris)
     corpus, faults = folder / "corpus", folder / "faults"
-    for each in (corpus, faults):
-        each.mkdir(parents=True, exist_ok=True)
+    faults.mkdir(parents=True, exist_ok=True)
     seeds, words = reader.seeds(), reader.words()
-    for number, seed in enumerate(seeds):
-        (corpus / f"seed-{number}").write_bytes(seed)
+    keep(corpus, seeds)
     dictionary = folder / "dictionary"
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()[:60]) for word in words)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
     mutator, counts, ends = Mutator(seeds, words), Counter(), monotonic() + seconds
-    answered = deque(maxlen=3_000)
+    answered = deque(maxlen=2_000)
 
     def mutate(data, most, seed):
         random = Random(seed)
@@ -92,6 +91,7 @@ def run(reader, folder, seconds):
         if outcome.kind == outcomes.FAULT:
             record(faults, data, outcome)
         if monotonic() > ends:  # libFuzzer's own exit would run no more Python
+            keep(folder / "answered", answered)
             print(f"{counts.total()} inputs: {dict(counts)}", flush=True)
             os._exit(1 if counts[outcomes.FAULT] else 0)
 
@@ -110,6 +110,12 @@ def trace(atheris):
             atheris.instrument_func(function)
 
 
+def keep(folder, inputs):
+    folder.mkdir(exist_ok=True)
+    for data in inputs:
+        (folder / sha1(data).hexdigest()).write_bytes(data)
+
+
 def record(faults, data, outcome):
     path = faults / re.sub(r"\W+", "-", outcome.text)
     if not path.exists() or len(data) < path.stat().st_size:
@@ -118,13 +124,24 @@ def record(faults, data, outcome):
 
 
 def replay(reader, folder):
+    """A limit is no difference, as the builds differ in speed."""
     outcomes = import_engine()
-    is_sound = True
+    log = folder / "outcomes.json"
+    earlier = json.loads(log.read_text()) if log.exists() else {}
+    counts = Counter()
     for path in sorted(path for path in folder.glob("*/*") if not path.suffix):
         outcome = outcomes.outcome_of(reader, path.read_bytes(), REPLAY_TIME_LIMIT, PATIENCE)
-        print(json.dumps([path.name, outcome.kind, outcome.text]), flush=True)
-        is_sound = is_sound and outcome.kind != outcomes.FAULT
-    return 0 if is_sound else 1
+        counts[outcome.kind] += 1
+        if outcome.kind == outcomes.FAULT:
+            print(f"{path}: {outcome.text}\n{outcome.details}")
+        elif outcome.kind != outcomes.LIMIT:
+            text = re.sub(r"\S*/puzzles/", "", outcome.text)  # each build has its own
+            if earlier.setdefault(path.name, text) != text:
+                counts["different"] += 1
+                print(f"{path} differs:\n  {earlier[path.name]!r}\n  {text!r}")
+    log.write_text(json.dumps(earlier))
+    print(dict(counts))
+    return 1 if counts[outcomes.FAULT] or counts["different"] else 0
 
 
 def main():

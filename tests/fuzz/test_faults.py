@@ -18,7 +18,7 @@ FAULTS = {
     "escaped quotes": ("text", "ask " + '"a\u201d\\' * 100_000, REFUSED, "unexpected character"),
     "a choice as in Python": ("text", "ask 1 if true else 2", REFUSED, "condition comes first"),
     "a filter with no loop": ("text", "ask 1 if true", REFUSED, "expected an operator or the end"),
-    "maps compared": ("text", "ask {1: 2, 3: 4} = {3: 4, 1: 2}", ANSWER, "true"),
+    "maps compared": ("text", "ask 76 + ({1: 2, 3: 4} = {3: 4, 1: 2})", ANSWER, "77"),
     "a backward range": ("regex", "[3-1]", REFUSED, "write `1-3`"),
     "arrays that double": (
         "flatzinc",
