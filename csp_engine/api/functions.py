@@ -9,6 +9,7 @@ from typing import Any
 from csp_engine.api.plugins import Relations
 from csp_engine.api.terms import Term, apply, apply_in_puzzle
 from csp_engine.model.choices import choose
+from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS
 from csp_engine.model.puzzle import Puzzle
 
@@ -31,7 +32,7 @@ class Functions:
 
         def build(puzzle: Puzzle, *values: object) -> object:
             if relation is not None:
-                return relation.build(list(values))
+                return relate(relation, list(values), puzzle)
             return FUNCTIONS[name].call(list(values), puzzle)
 
         def function(*arguments: object) -> Any:

@@ -1,4 +1,4 @@
-"""Arithmetic on numbers, and `+` and `-` on tuples."""
+"""Arithmetic on numbers, and `+`, `-` and scaling on tuples."""
 
 from __future__ import annotations
 
@@ -100,7 +100,10 @@ def multiply(a: object, b: object) -> object:
         return _times(a, b)
     if rationals.is_rational(a) and rationals.is_rational(b):
         return rationals.times(a, b)
-    return product([a, b])
+    if isinstance(a, tuple):
+        check_size(a)
+        return tuple([multiply(entry, number(b)) for entry in a])
+    return multiply(b, a) if isinstance(b, tuple) else product([a, b])
 
 
 def product(values: list[object]) -> object:

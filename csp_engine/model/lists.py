@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Unknown
 from csp_engine.model.kinds import expected
 from csp_engine.model.limits import MAX_LENGTH, check_length
 from csp_engine.model.values import (
@@ -86,6 +87,8 @@ def grid_row(value: object) -> list[object]:
     """As `entries`, where a grid was asked for."""
     if not is_sequence(value):
         hint = "`picture(text)` reads a drawn grid" if isinstance(value, str) else None
+        if isinstance(value, Unknown):
+            hint = "declare both axes, as in `var g[1..4, 1..4]`; an array over positions has one"
         raise expected("a grid (a list of rows)", value, hint)
     return entries(value)
 

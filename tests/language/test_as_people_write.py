@@ -28,6 +28,16 @@ def answers(text):
         ('var c in ["red", "green"]\nrule c != red\nask c', "green"),
         ('var g[1..3] in 1..2\ngiven g from picture("1.2")\nrule g[2] = 1\nask g', [1, 1, 2]),
         ("enum K: a, b\nvar g[K] in 1..2\ngiven g from {b: 1, a: 2}\nask g[a] - g[b]", 1),
+        ('ask picture("1 ·\\n· 2")', [[1, None], [None, 2]]),
+        ("var k in 2..2\nask [(1, 1) + k * (0, -1), (1, 2) * 3]", [(1, -1), (3, 6)]),
+        ("enum K: z, m, a\nvar g[1..3] in K\nrule increasing(g)\nask g", ["z", "m", "a"]),
+        ("enum K: z, m, a\nvar x in K\nrule not increasing(z, x, a) and x != z\nask x", "a"),
+        (
+            'let g = picture("1#\\n.3")\nvar x[[(2, 2), (2, 1), (1, 1)]] in 1..3\n'
+            "given x from g\nrule distinct(x)\nask flatten(x)",
+            [3, 2, 1],
+        ),
+        ('var x[[(2, 2), (3, 1)]] in 1..3\ngiven x from picture("31")\nask x[(3, 1)]', 1),
         ('ask picture("| 1 | 2 |\\n|===|===|\\n| = | 4 |", 2)', [[1, 2], ["=", 4]]),
         ('let g = picture("1#\\n.4")\nvar r, c in 1..2\nminimize -g[r, c]\nask r + c', 4),
         ("variables: {x: 1..2}\nrules:\n- if: x = 1\n  then: x > 2\nask: x", 2),
@@ -55,6 +65,11 @@ def test_the_one_answer(text, wanted):
         ("ask sum(1..age of Ann)", "with a filter"),
         ('clue f"{age of Ann}" = "5"', "can only be asked for"),
         ('ask "3" + 1', "digits are text"),
+        ('ask "Mon".."Wed"', "run of symbols"),
+        ("ask (1, 2) * (3, 4)", "expected a number"),
+        ("ask count(age of x for x in who, n)", "needs brackets"),
+        ("clue x is dog for x in who", "`all(e for x in xs)`"),
+        ('clue increasing("up", age of Ann)', "to order with the other"),
         ("ask {x: 1 for x in who}", "only lists"),
     ],
 )
@@ -62,6 +77,37 @@ def test_a_slip_is_placed_and_advised_on(line, advice):
     with pytest.raises(csp.PuzzleError) as caught:
         csp.loads(GRID + line)
     assert caught.value.line == 6 and advice in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('var g[1..2, 1..3] in 1..2\ngiven g from picture("1.2 ..1")', "`picture(text, 3)`"),
+        ('var g[cells(picture(".."))] in bool\nask rows(g)', "both axes"),
+        ('var g[[(1, 1), (3, 1)]] in 1..2\ngiven g from picture("12\\n21")', "3"),
+        ('var g[1..2] in ["a", "b"]\nrule increasing(g)', "no order"),
+    ],
+)
+def test_a_misshapen_array_is_advised_on(text, advice):
+    with pytest.raises(csp.PuzzleError) as caught:
+        csp.loads(text)
+    assert caught.value.line == 2 and advice in f"{caught.value.message} {caught.value.hint}"
+
+
+def test_increasing_orders_symbols_in_python_too():
+    model = csp.Model()
+    model.enum("Size", ["small", "medium", "large"])
+    model.rule(csp.fn.increasing(model.array("x", ["small", "medium", "large"], range(2))))
+    found = {tuple(solution["x"]) for solution in model.solutions()}
+    assert found == {("small", "medium"), ("small", "large"), ("medium", "large")}
+
+
+def test_distinct_on_whole_lines_gets_one_warning_whose_advice_works():
+    grid = "var g[1..2, 1..2] in 0..1\n"
+    (warning,) = csp.loads(grid + "for k in 1..2 { rule distinct(rows(g)) }").warnings
+    within, between = warning.split("`")[3::2]
+    assert [csp.loads(f"{grid}rule {rule}").count() for rule in (within, between)] == [4, 12]
+    assert not csp.loads(grid + "rule distinct(rows(g)[1])").warnings
 
 
 def test_a_text_cannot_show_a_hidden_unknown():

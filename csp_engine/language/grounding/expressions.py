@@ -32,6 +32,7 @@ from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Expr, Number, Relation
+from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
 from csp_engine.model.indexing import ABSENT, get, index, plain_entry
 from csp_engine.model.kinds import expected, interpolate, number, quote
@@ -296,9 +297,11 @@ class ExpressionReader(Reader):
         arguments = self.values(node.arguments, scope)
         for argument in arguments:
             self.budget.spend_on(argument)
-        if self.puzzle.entities is not None and node.function.name in _COMPARE_ROWS:
-            arguments = self._with_items(arguments)
-        return relation.build(arguments)
+        if node.function.name in _COMPARE_ROWS:
+            mistakes.warn_of_flattened_lines(node, self.puzzle.warnings)
+            if self.puzzle.entities is not None:
+                arguments = self._with_items(arguments)
+        return relate(relation, arguments, self.puzzle)
 
     def _built_in(self, function: Function, nodes: list[Node], scope: Scope) -> object:
         if function is _GET and len(nodes) == 3:

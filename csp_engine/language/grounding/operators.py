@@ -75,6 +75,9 @@ def _range(low: object, high: object) -> object:
         if isinstance(plain(end), Expr):
             hint = "loop over all that it may be, with a filter: `for i in 1..9 if i <= n`"
             raise expected("a constant integer", end, hint)
+        if isinstance(plain(end), str):
+            hint = "for a run of symbols, write a filter: `[d for d in Day if Mon <= d <= Wed]`"
+            raise expected("a constant integer", end, hint)
     return range(integer(low), integer(high) + 1)
 
 

@@ -67,6 +67,12 @@ _SLIPS: Final = (
         r",\s*\w+\s*(,\s*\w+\s*)*in\b",
         "to unpack, write `for (a, b) in xs`; for two loops, `for a in xs, b in xs`",
     ),
+    (
+        r"\(.*\bfor\b.*,\s*\w+\s*$",
+        r"\)",
+        "a comprehension before another argument needs brackets: `count([e for x in xs], v)`",
+    ),
+    (r"^\s*(rule|clue)\s", r"for\b", "write `all(e for x in xs)`, or `for x in xs { rule e }`"),
     (r"^\s*(for|if|move|entities|\}?\s*else)\b", r":|then\b|do\b", "a block goes in `{ }`"),
     (r"^\s*(for|if|move|entities)\b[^{]*$", r"\s*\{", "put the `{` on this line"),
     (r"^\s*(var|hidden)\b[^=:]*$", r"[:=]|\n|#|$", "write `var x in 1..9`"),

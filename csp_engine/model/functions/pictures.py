@@ -53,7 +53,7 @@ def _as_pasted(drawn: str, width: int) -> list[list[str]]:
 
 
 def _cell(mark: str) -> object:
-    if mark == "." or mark == "_":
+    if mark == "." or mark == "_" or mark == "·":  # the last is how a blank is printed
         return None
     if len(mark) == 1 and ord(mark) < 128:
         digit = ord(mark) - ord("0")
