@@ -294,3 +294,111 @@ def check_bridges(s):
     water = where(s.plan, None)
     under = [x for p, q in built for x in ray(p, (int(p[0] < q[0]), int(p[1] < q[1])), water)]
     assert len(set(under)) == sum(q[0] - p[0] + q[1] - p[1] - 1 for p, q in built)
+
+
+def touch(p, q):
+    return max(abs(p[0] - q[0]), abs(p[1] - q[1])) == 1
+
+
+def assert_totals(grid, across, down):
+    assert [sum(line) for line in grid + cols(grid)] == across + down
+
+
+def check_binairo(s):
+    assert filled(s.givens).items() <= at(s.bit).items()
+    for lines in (s.bit, cols(s.bit)):
+        assert len(set(map(tuple, lines))) == len(lines)
+        assert all(line.count(0) == line.count(1) for line in lines)
+        assert all(len(list(run)) < 3 for line in lines for _, run in groupby(line))
+
+
+def check_futoshiki(s):
+    assert_latin(s.digit)
+    digit = {(2 * r - 1, 2 * c - 1): value for (r, c), value in at(s.digit).items()}
+    points_to = {">": (0, 1), "<": (0, -1), "v": (1, 0), "^": (-1, 0)}
+    for p, mark in filled(s.plan).items():
+        if mark in points_to:
+            assert digit[moved(p, points_to[mark])] < digit[moved(p, points_to[mark], -1)]
+        else:
+            assert digit[p] == mark
+
+
+def test_every_futoshiki_sign_points_at_the_smaller_digit():
+    for grid, corner in [
+        (".<./.../...", 1),
+        (".>./.../...", 2),
+        (".../^../...", 1),
+        (".../v../...", 2),
+    ]:
+        solutions = csp.load("futoshiki", grid=grid.split("/")).solutions()
+        assert [solution["digit"][0][0] for solution in solutions] == [corner]
+
+
+def test_a_bundled_puzzle_with_no_clues_serves_a_generator():
+    text = """include "futoshiki" with grid = ["......." for _ in 1..7]
+        candidates {
+          for p in cells(digit), q in neighbours(digit, p) { clue digit[p] < digit[q] }
+        }"""
+    made = csp.loads(text).generate(seed=1)
+    assert_latin(made.solution["digit"])
+    assert csp.loads(made.source).count() == 1
+
+
+def check_tents(s):
+    tents, trees = where(s.tent, True), where(s.plan, "T")
+    beside = nx.Graph((t, moved(t, way)) for t in trees for way in WAYS if moved(t, way) in tents)
+    assert len(nx.max_weight_matching(beside)) == len(tents) == len(trees)
+    assert not tents & trees and not any(touch(p, q) for p, q in combinations(tents, 2))
+    assert_totals(s.tent, s.across, s.down)
+
+
+def check_battleships(s):
+    ships = pieces(where(s.ship, True))
+    assert sorted(map(len, ships)) == sorted(s.fleet)
+    assert all(1 in (len({r for r, _ in ship}), len({c for _, c in ship})) for ship in ships)
+    assert not any(touch(p, q) for a, b in combinations(ships, 2) for p, q in product(a, b))
+    assert all(s.ship[r - 1][c - 1] for r, c in s.hits)
+    assert_totals(s.ship, s.across, s.down)
+
+
+def test_a_hit_settles_a_fleet():
+    corners = {"fleet": [1, 1], "across": [1, 0, 1], "down": [1, 0, 1]}
+    assert csp.load("battleships", **corners).count() == 2
+    assert csp.load("battleships", **corners, hits=[[1, 3]]).count() == 1
+
+
+def check_minesweeper(s):
+    mines = where(s.mine, True)
+    for p, count in filled(s.plan).items():
+        assert p not in mines and sum(touch(p, q) for q in mines) == count
+
+
+def check_hidato(s):
+    assert set(s.step) == set(at(s.plan)) - where(s.plan, "#")
+    assert sorted(s.step.values()) == list(range(1, len(s.step) + 1))
+    assert all(touch(p, q) for p, q in pairwise(sorted(s.step, key=s.step.get)))
+    assert all(s.step.get(p, "#") == mark for p, mark in filled(s.plan).items())
+
+
+def check_shikaku(s):
+    for k in set(at(s.piece).values()):
+        piece = where(s.piece, k)
+        spans = [range(min(axis), max(axis) + 1) for axis in zip(*piece, strict=True)]
+        assert piece == set(product(*spans))
+        assert [area for p, area in filled(s.plan).items() if p in piece] == [len(piece)]
+
+
+def check_rota(s):
+    ada, ben, cleo, dev = weeks = [list(week.values()) for week in s.shift.values()]
+    order = ["early", "late", "night", "free"]
+    assert all(sorted(day) == sorted(order) for day in cols(weeks))
+    for week in weeks:
+        assert week.count("free") == 1
+        assert all(b in ("night", "free") for a, b in pairwise(week) if a == "night")
+    assert ada[0] == "free" and order.index(ben[1]) < order.index(ben[2]) and "night" not in ben
+    assert cleo == ["early", "free", "early", "early"] and dev.count("night") == 3
+    assert "early" not in ada
+
+
+def check_cheryls_birthday(s):
+    assert s.solution.answers == ["July 16"]

@@ -14,6 +14,8 @@ COSTS = {
     "hanoi": 7,
     "lights-out": 5,
     "missionaries": 11,
+    "peg-solitaire": 5,
+    "rush-hour": 16,
     "sliding-puzzle": 31,
     "twenty-four": 3,
     "water-jugs": 6,
@@ -121,3 +123,56 @@ def test_the_sliding_puzzle_at_other_sizes(width):
     for tiles in list(permutations(range(6)))[::71]:
         rows = [list(tiles[a:b]) for a, b in pairwise(range(0, 7, width))]
         assert cost("sliding-puzzle", tiles=rows) == slides.get(tiles)
+
+
+def test_an_unsolvable_fifteen_puzzle_is_ruled_out_at_once():
+    swapped = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 15, 14, 0]]
+    assert csp.load("sliding-puzzle", tiles=swapped).solve(timeout=20).status == "unsatisfiable"
+    assert cost("sliding-puzzle", tiles=[*swapped[:2], [9, 10, 11, 0], [13, 14, 15, 12]]) == 1
+
+
+def test_peg_solitaire():
+    holes = list(product(range(3), range(4)))
+
+    def successors(pegs):
+        for (r, c), (down, right) in product(pegs, [(0, 1), (1, 0), (0, -1), (-1, 0)]):
+            over, to = (r + down, c + right), (r + 2 * down, c + 2 * right)
+            if over in pegs and to in holes and to not in pegs:
+                yield pegs - {(r, c), over} | {to}
+
+    outcomes = set()
+    for gap in holes[::2]:
+        marks = {**dict.fromkeys(holes, "o"), gap: "."}
+        grid = ["".join(marks.get((r, c), "#") for c in range(5)) for r in range(3)]
+        reached = distances(frozenset(holes) - {gap}, successors)
+        fewest = min((moves for pegs, moves in reached.items() if len(pegs) == 1), default=None)
+        assert cost("peg-solitaire", grid=grid) == fewest
+        outcomes.add(fewest)
+    assert outcomes == {None, 10}
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "AA...B C..D.B CXXD.B C..D.. E...FF E.GGG.",
+        "..A.. XXA.B ....B .CCC.",
+        "..A. XXA. ..A.",
+    ],
+)
+def test_rush_hour(grid):
+    rows = grid.split()
+    lot = {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
+    names = ["X", *sorted(set(lot.values()) - {"X", "."})]
+
+    def successors(cars):
+        for k, car in enumerate(cars):
+            free = set(lot).difference(*cars[:k], *cars[k + 1 :])
+            down, right = car[1][0] - car[0][0], car[1][1] - car[0][1]
+            for sign in (1, -1):
+                slid = tuple((r + sign * down, c + sign * right) for r, c in car)
+                if free.issuperset(slid):
+                    yield changed(cars, {k: slid})
+
+    reached = distances(tuple(tuple(p for p in lot if lot[p] == x) for x in names), successors)
+    out = [moves for cars, moves in reached.items() if cars[0][-1][1] == len(rows[0]) - 1]
+    assert cost("rush-hour", grid=rows) == min(out, default=None)

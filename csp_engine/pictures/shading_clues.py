@@ -114,10 +114,19 @@ def _mark_neighbour_counts(board: Board, facts: Facts, plans: list[Plan]) -> Non
             if centres:
                 found[centres[0]] = (fact, target)
         best = max(best, found, key=len)
-    if 2 * len(best) <= len(counts):  # a likeness by chance
+    # Where every number's own cell is said to be empty, the numbers say that too.
+    empty = {
+        points[0]: fact
+        for fact, points, target in counts
+        if fact.given() and target == 0 and points[0] in best
+    }
+    implied = list(empty.values()) if len(empty) == len(best) else []
+    if 2 * len(best) <= len(counts) - len(implied):  # a likeness by chance
         return
     for centre, (fact, target) in best.items():
         board.numbers[centre] = target
+        fact.drawn = True
+    for fact in implied:
         fact.drawn = True
 
 

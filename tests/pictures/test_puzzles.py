@@ -130,6 +130,13 @@ def test_digits_are_in_their_cells_with_givens_in_bold_and_boxes_outlined():
     assert bulbs == {(2, 3), (4, 7), (5, 6), (6, 1), (6, 2), (9, 4)}
 
 
+def test_numbers_that_count_the_cells_around_them_say_that_their_own_are_empty():
+    _, picture, blank = solved("minesweeper", grid=["1.1", "...", "1.1"])
+    numbers = dict.fromkeys([(1, 1), (1, 3), (3, 1), (3, 3)], "1")
+    assert written(blank, "given") == written(picture, "given") == numbers
+    assert not of_class(blank, "crosses") and "touches" not in " ".join(texts(blank))
+
+
 def test_jigsaw_regions_a_tinted_diagonal_and_a_sign(tmp_path):
     plan = [list(row) for row in ("aaab", "cabb", "ccdb", "cddd")]
     text = f"""

@@ -1,0 +1,20 @@
+# Find the mines. A number is safe, and counts the mines in the eight cells around it.
+title: Minesweeper
+params:
+  grid: |
+    . . . 1 1 .
+    . 2 2 2 . .
+    1 . . 4 4 .
+    . 2 . . . .
+    . 3 . . 3 .
+    1 . . 2 . 0
+let:
+  plan: picture(grid)
+variables:
+  mine[1..len(plan), 1..len(plan[1])]: bool
+clues:
+  - for: p in cells(plan)
+    if: plan[p] != none
+    clues:
+      - "{p} is safe": not mine[p]
+      - "{p} touches {plan[p]}": count(mine[around(plan, p)]) = plan[p]
