@@ -85,7 +85,7 @@ def declare_var(
     count = 1
     for index_set in index_sets:
         if not is_sequence(index_set) or has_unknown(index_set):
-            hint = f"write `1..{show(index_set)}`" if isinstance(index_set, int) else None
+            hint = f"write `1..{show(index_set)}`" if type(index_set) is int else None
             raise expected("a range or a constant list of indexes", index_set, hint)
         count *= max(1, length(index_set))
     _check_room(puzzle, name, count)

@@ -60,3 +60,9 @@ def test_a_long_token_takes_little_memory(name):
 def test_text_in_pieces_is_composed_as_a_whole_is():
     text = "e\u0301" + "\u2500" * 450 + "o\u0302\u0323 \u1100\u1161"
     assert composed(text) == unicodedata.normalize("NFC", text)
+
+
+def test_a_boolean_is_not_offered_as_the_end_of_a_range():
+    with pytest.raises(csp.PuzzleError, match="constant list of indexes") as caught:
+        csp.loads("var xs[true] in bool")
+    assert caught.value.hint is None
