@@ -1,8 +1,18 @@
 """The MiniZinc library against the standard decompositions, which Gecode solves."""
 
+import re
+
 import pytest
 
-from tests.minizinc.tools import minizinc, needs_gecode, needs_minizinc, parsed, registered, solve
+from tests.minizinc.tools import (
+    minizinc,
+    needs_gecode,
+    needs_minizinc,
+    parsed,
+    registered,
+    run,
+    solve,
+)
 
 pytestmark = [needs_minizinc, needs_gecode]
 
@@ -34,6 +44,7 @@ GLOBALS = [
     ("table", XS, "table([x[0], x[1], x[0]], [| 1, 2, 1 | 0, 0, 1 | -1, 2, -1 |])"),
     ("table", "array[1..2] of var bool: x;", "table(x, [| true, false | false, false |])"),
 ]
+FILES = sorted({call.partition("(")[0] for _, _, call in GLOBALS})
 OTHERS = [
     "var set of 1..3: s; var set of {2, 4}: t; constraint card(s union t) = 3 /\\ 2 in s diff t;",
     "var -5..5: x; var -3..3: y; constraint x div y = -1 \\/ x mod y = -2;",
@@ -50,28 +61,25 @@ def env(tmp_path_factory):
 
 
 def model_of(text):
-    return f'include "globals.mzn"; {text} solve satisfy;'
+    """It includes just the globals that it calls: reading them all would double the time."""
+    called = [name for name in FILES if re.search(rf"\b{name}\(", text)]
+    return "".join(f'include "{name}.mzn"; ' for name in called) + f"{text} solve satisfy;"
 
 
-def standard(env, text):
-    output = minizinc(env, "-G", "std", "-a", "-", solver="gecode", text=model_of(text))
-    return set(parsed(output)[0])
-
-
-def ours(env, text):
-    solutions, _ = parsed(minizinc(env, "-a", "--non-unique", "-", text=model_of(text)))
-    assert len(set(solutions)) == len(solutions)
-    return set(solutions)
+def flattened(env, text, *flags, solver="csp"):
+    flags += "-c", "--output-fzn-to-stdout", "--no-output-ozn", "-"
+    return minizinc(env, *flags, solver=solver, text=model_of(text))
 
 
 @pytest.mark.parametrize(("native", "variables", "call"), GLOBALS, ids=[g[2] for g in GLOBALS])
 def test_a_global_is_passed_through(env, native, variables, call):
-    expected = standard(env, f"{variables} constraint {call};")
+    plain = f"{variables} constraint {call};"
+    standard = flattened(env, plain, "-G", "std", solver="gecode")
+    expected = set(parsed(run(["fzn-gecode", "-a", "-"], standard))[0])
     assert expected
-    assert ours(env, f"{variables} constraint {call};") == expected
+    assert sorted(parsed(solve(flattened(env, plain), "-a"))[0]) == sorted(expected)
 
-    reified = model_of(f"{variables} var bool: truth; constraint truth <-> {call};")
-    flat = minizinc(env, "-c", "--output-fzn-to-stdout", "--no-output-ozn", "-", text=reified)
+    flat = flattened(env, f"{variables} var bool: truth; constraint truth <-> {call};")
     assert native is None or f"constraint csp_{native}_reif(" in flat
     rows, _ = parsed(solve(flat, "-a"))
     assert sum("truth = true;" in row for row in rows) == len(expected)
@@ -81,4 +89,6 @@ def test_a_global_is_passed_through(env, native, variables, call):
 
 @pytest.mark.parametrize("text", OTHERS)
 def test_the_rest_of_the_language_works(env, text):
-    assert ours(env, text) == standard(env, text) != set()
+    ours = minizinc(env, "-a", "--non-unique", "-", text=model_of(text))
+    standard = minizinc(env, "-G", "std", "-a", "-", solver="gecode", text=model_of(text))
+    assert sorted(parsed(ours)[0]) == sorted(set(parsed(standard)[0])) != []
