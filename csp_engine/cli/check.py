@@ -11,6 +11,7 @@ from csp_engine.api.answers import Answer
 from csp_engine.api.checking import Check, Checker
 from csp_engine.api.model import new_search
 from csp_engine.cli import exits
+from csp_engine.cli.alarm import alarm
 from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, output_style
@@ -36,7 +37,8 @@ def check(answer_file: str | None, **shared: Any) -> int:
     options = Options(**shared)
     if answer_file == "-" and "-" in (options.puzzle, options.data, options.each):
         raise click.UsageError("only one of PUZZLE, --data, --each and --answer can be `-`.")
-    proposed = None if answer_file is None else Answer.read(answer_file)
+    with alarm(options.allowance()):
+        proposed = None if answer_file is None else Answer.read(answer_file)
 
     return answer_all(options, partial(_answer, options, proposed))
 

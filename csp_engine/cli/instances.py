@@ -48,11 +48,7 @@ def answer_all(
         raise click.UsageError("only one of PUZZLE, --data and --each can read standard input.")
     if options.as_json:
         use_utf8()
-    try:
-        instances = Instances(options, answer)
-    except OutOfTimeError:
-        tell(f"Incomplete: stopped at the time limit of {options.timeout:g} s, before any line.")
-        return exits.LIMIT
+    instances = Instances(options, answer)
     with _workers(options) as executor:
         if options.each is None:
             return instances.answer(None, b"", executor)

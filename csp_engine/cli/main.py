@@ -16,7 +16,7 @@ import click
 
 from csp_engine import __version__
 from csp_engine.api.build import BUILD
-from csp_engine.api.loading import PuzzleError
+from csp_engine.api.loading import OutOfTimeError, PuzzleError
 from csp_engine.cli import exits
 from csp_engine.cli.reports import tell
 
@@ -70,6 +70,9 @@ class _Commands(click.Group):
             except KeyboardInterrupt:
                 tell("Incomplete: interrupted.")
                 status = exits.INTERRUPTED
+            except OutOfTimeError:
+                tell("Incomplete: stopped at the time limit, while reading.")
+                status = exits.LIMIT
             except MemoryError:
                 tell("Incomplete: out of memory.")
                 status = exits.LIMIT

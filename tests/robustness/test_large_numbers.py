@@ -2,7 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import compress, product
 
 import pytest
 
@@ -96,3 +96,32 @@ def test_flatzinc_constants(big):
             )
         else:
             assert run.exit_code == 2 and abs(big) > 2**32, call
+
+
+@pytest.mark.parametrize("power", [31, 50, 53, 56])
+def test_a_knapsack_whose_items_differ_by_less_than_a_float_can_tell(power):
+    rng = random.Random(power)
+    for _ in range(10):
+        weights, profits = [
+            [rng.choice([1, 2, 3]) * 2**power + rng.randint(-3, 3) for _ in range(6)] for _ in "wp"
+        ]
+        room = sum(rng.sample(weights, 3)) + rng.randint(-2, 2)
+        model = csp.loads(f"""
+            var x[1..6] in 0..1
+            rule sum({weights}[i] * x[i] for i in 1..6) <= {room}
+            maximize sum({profits}[i] * x[i] for i in 1..6)
+        """)
+        fitting = [xs for xs in product([0, 1], repeat=6) if sum(compress(weights, xs)) <= room]
+        gains = [sum(compress(profits, xs)) for xs in fitting]
+        found = [each.objective for each in model.solve(limit=None).solutions]
+        assert found == [max(gains)] * gains.count(max(gains))
+
+
+@pytest.mark.parametrize("base", [-3, -2, 2, 3, 2**15, -(2**20), 2**30])
+def test_unknown_exponents(base):
+    most = max(n for n in range(62) if (abs(base) + 1) ** n < 2**59)
+    text = (
+        f"var a in {base}..{base + 1}\nvar b in 0..{most}\nvar c in -2**60..2**60\nrule c = a ** b"
+    )
+    powers = [(a, b, a**b) for a in (base, base + 1) for b in range(most + 1)]
+    assert solutions(text) == powers

@@ -37,9 +37,10 @@ def test_a_rewrite_that_may_be_long_heeds_the_deadline(call):
 
 
 @posix
-def test_a_timeout_covers_the_puzzle_that_lines_share(csp, no_allowance):
-    os.mkfifo("p.csp")
-    run = csp("count", "p.csp", "--each", "-", "--timeout", "0.05", text="{}")
+@pytest.mark.parametrize("command", ["count slow --each -", "check queens --answer slow"])
+def test_a_timeout_covers_the_files_that_instances_share(csp, no_allowance, command):
+    os.mkfifo("slow")
+    run = csp(*command.split(), "--timeout", "0.05", text="{}")
     assert run.exit_code == 3 and "time limit" in run.stderr
 
 
