@@ -187,7 +187,8 @@ class _Knapsack:
         profits = vec[i64]([self._item(x)[0] * steps for x, steps in bundles])
         weights = vec[i64]([self._item(x)[1] * steps for x, steps in bundles])
         packer = Packer(self.gates, profits, weights, self.room)
-        proved = packer.solve(min(effort, _LEAST_EFFORT << len(self.items)))
+        effort = min(effort, _LEAST_EFFORT << len(self.items))
+        proved = packer.solve(effort)
         chosen = packer.chosen()
         cost = self.start_cost
         for at, (x, steps) in enumerate(bundles):

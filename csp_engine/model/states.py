@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from mypy_extensions import mypyc_attr
 
@@ -60,6 +60,9 @@ class System:
         self.has_estimate = has_estimate
         self.start_is_allowed = True  # whether `always` holds there
         self.rules: Rules | None = None
+
+    def heed(self, pulse: Callable[[], None] | None) -> None:
+        """Call this now and then within a state that is slow to work out."""
 
     def successors(self, state: Hashable) -> list[Step]:
         """The moves into states where `always` holds, in the same order every time."""

@@ -114,6 +114,7 @@ class Compiler:
         table = vec[i64]()
         reach = 0
         for values in product(*[self.layout.domains[slot] for slot in slots]):
+            self.meter.step()
             for at, slot in enumerate(slots):
                 self.assignment[slot] = values[at]
             found = Evaluator(self.assignment).value(expr)

@@ -68,11 +68,14 @@ class Finder:
     def _run(self, search: Callable[[Space], _Answer]) -> _Answer:
         while True:
             self.meter.held = 0
+            self.system.heed(self.meter.pulse)
             try:
                 with deep_recursion():
                     return search(self._space())
             except RescaleError as error:
                 self.scale = error.scale
+            finally:
+                self.system.heed(None)
 
     def _space(self) -> Space:
         rules = self.system.rules

@@ -36,6 +36,21 @@ def test_a_rewrite_that_may_be_long_heeds_the_deadline(call):
         BUILT_IN[call.partition("(")[0]].rewrite(made, Deadline(0))
 
 
+def test_a_timeout_ends_one_slow_move_and_leaves_the_model_usable():
+    model = csp_engine.loads("""
+        state x = 0
+        move "up" {
+          when x = 0 or sum((i * j + x) % 7 for i in 1..2000, j in 1..1900) > 0
+          cost 1 - 2 * x  # an error, if the second move is ever worked out
+          set x = x + 1
+        }
+        goal x = 2
+        ask sum(i + x for i in 1..5000)
+    """)
+    assert model.solve(timeout=0.05).status == "unknown"
+    assert model._puzzle.system.answers((0,)) == [5000 * 5001 // 2]
+
+
 @posix
 @pytest.mark.parametrize("command", ["count slow --each -", "check queens --answer slow"])
 def test_a_timeout_covers_the_files_that_instances_share(csp, no_allowance, command):

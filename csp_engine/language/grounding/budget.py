@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
 from csp_engine.model.deadline import Deadline
@@ -21,6 +22,7 @@ _ENTRIES_PER_STEP: Final = 4
 class Budget:
     def __init__(self, deadline: Deadline) -> None:
         self.deadline = deadline
+        self.pulse: Callable[[], None] | None = None  # of a search that runs moves as written
         self.steps = 0
         self.next_check = _CHECK_EVERY
 
@@ -40,6 +42,8 @@ class Budget:
         self.next_check = self.steps + _CHECK_EVERY
         self.expect(0)
         self.deadline.check()
+        if self.pulse is not None:
+            self.pulse()
 
     def spend_on(self, value: object) -> None:
         """Pays for making or reading a list."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, cast
 
 from csp_engine.language.grounding.scopes import Scope
@@ -45,6 +45,9 @@ class WrittenSystem(System):
     def _enter(self, state: Hashable, in_move: bool) -> None:
         self.reader.budget.reset()
         self.reader.enter([thaw(part) for part in cast(tuple[object, ...], state)], in_move)
+
+    def heed(self, pulse: Callable[[], None] | None) -> None:
+        self.reader.budget.pulse = pulse
 
     def successors(self, state: Hashable) -> list[Step]:
         steps: list[Step] = []
