@@ -68,6 +68,7 @@ class Builder:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.first_helper = len(store.state)  # the unknowns' variables are made before it is
 
     def literal(self, condition: object) -> Lit:
         raise NotImplementedError

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.base import Builder, Lit, Reader
 from csp_engine.constraints.bridge import EFFORT_OF_A_CALL, BridgedType
-from csp_engine.constraints.table import Table
+from csp_engine.constraints.table import table_of
 from csp_engine.kernel.bits import bit, lowest, size
 from csp_engine.kernel.propagator import BOUNDS, FIXED, SLOW, Propagator
 from csp_engine.kernel.store import CONSTANT, Store
@@ -98,7 +98,7 @@ class ForwardCheck(Propagator):
             rows *= int(size(store.state[x]))
         return rows <= MAX_TABULATED_ROWS and not self.denominators
 
-    def _tabulated(self, store: Store, known: dict[object, list[bool]]) -> Table:
+    def _tabulated(self, store: Store, known: dict[object, list[bool]]) -> Propagator:
         places = [places_of(store.state[x]) for x in self.xs]
         column_of = [self.xs.index(reader.x) for reader in self.readers]
         options = [
@@ -125,7 +125,7 @@ class ForwardCheck(Propagator):
                 row[column] = 0
                 column -= 1
             row[column] += 1
-        return Table([value_literals(store, x) for x in self.xs], rows)
+        return table_of([value_literals(store, x) for x in self.xs], rows)
 
 
 def places_of(mask: i64) -> list[int]:

@@ -8,22 +8,24 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.base import Builder, Lit, View
-from csp_engine.kernel.bits import bit, lowest
-from csp_engine.kernel.propagator import BOUNDS, FIXED, QUICK, Propagator
+from csp_engine.kernel.bits import bit, lowest, zeros
+from csp_engine.kernel.propagator import BOUNDS, FIXED, QUICK, STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.kernel.variables import ELSEWHERE, PAGE_SIZE
 
 _MAX_COVER_LITERALS: Final = 300_000
+_SLOTS_A_MEMBER: Final = 16
 
 
 def post_spread_distinct(builder: Builder, views: list[View], guard: Lit) -> None:
     store = builder.store
-    pages = [builder.pages(v.x) if store.is_wide(v.x) else vec[i64]([v.x]) for v in views]
-    builder.add(SpreadDistinct(store, views, pages), guard)
     low = min([int(store.lo(view.x) + view.offset) for view in views])
     high = max([int(store.hi(view.x) + view.offset) for view in views])
     spare = high - low + 1 - len(views)
+    pages = [_pages_for(builder, view.x, spare > len(views)) for view in views]
+    slots = min(high - low + 1, _SLOTS_A_MEMBER * len(views) + 1)
+    builder.add(SpreadDistinct(views, pages, low, slots), guard)
     if spare < 0:
         builder.clause([guard.negated()])
     elif spare == 0 and len(views) ** 2 <= _MAX_COVER_LITERALS:
@@ -41,11 +43,21 @@ def post_spread_distinct(builder: Builder, views: list[View], guard: Lit) -> Non
             builder.clause(literals)
 
 
+def _pages_for(builder: Builder, x: int, is_roomy: bool) -> vec[i64]:
+    """A helper passes on only its bounds, so its holes are not worth their upkeep."""
+    if not builder.store.is_wide(x):
+        return vec[i64]([x])
+    return zeros(0) if is_roomy and x >= builder.first_helper else builder.pages(x)
+
+
 @final
 class SpreadDistinct(Propagator):
-    """A fixed member's value leaves the others' pages, or their bounds if they have no pages."""
+    """A fixed member's value leaves the others' pages, or their bounds if they have no pages.
 
-    def __init__(self, store: Store, views: list[View], pages: list[vec[i64]]) -> None:
+    A note is the member that took the value, or the complement of one whose bound skipped some.
+    """
+
+    def __init__(self, views: list[View], pages: list[vec[i64]], low: i64, slots: i64) -> None:
         super().__init__(QUICK)
         self.xs = vec[i64]([view.x for view in views])
         self.offsets = vec[i64]([view.offset for view in views])
@@ -56,34 +68,71 @@ class SpreadDistinct(Propagator):
                 flat = append(flat, page)
             starts = append(starts, len(flat))
             self.watch(view.x, FIXED if len(pages[at]) else BOUNDS, at)
+            if not len(pages[at]):
+                self.priority = STEADY
         self.pages = flat
         self.starts = starts
+        self.low = low
+        # By value, a member that has taken it. This is checked when read, so nothing is undone.
+        # Where values share a slot, the first to be taken keeps it.
+        self.takers = zeros(slots)
+        self.read_in = zeros(len(views))  # the run that last read each member
+        self.runs: i64 = 0
 
     def propagate(self, store: Store) -> bool:
+        self.runs += 1
         for news in range(len(self.xs) if self.stale else self.unread):
             member = news if self.stale else self.inbox[news]
-            is_fixed = store.is_fixed(self.xs[member])
-            if not is_fixed and self.starts[member] < self.starts[member + 1]:
+            if self.read_in[member] == self.runs:
                 continue
-            for other in range(len(self.xs)):
-                if other == member:
-                    continue
-                if is_fixed:
-                    if not self._remove(store, other, member):
-                        return False
-                elif store.is_fixed(self.xs[other]) and not self._remove(store, member, other):
+            self.read_in[member] = self.runs
+            if store.is_fixed(self.xs[member]):
+                if not self._take(store, member):
                     return False
+            elif self.starts[member] == self.starts[member + 1] and not self._skip(store, member):
+                return False
         return True
 
-    def _remove(self, store: Store, loser: i64, owner: i64) -> bool:
+    def _slot(self, value: i64) -> i64:
+        place = value - self.low
+        return place if place < len(self.takers) else place % len(self.takers)
+
+    def _is_taken(self, store: Store, value: i64) -> bool:
+        taker = self.takers[self._slot(value)]
+        x = self.xs[taker]
+        return store.is_fixed(x) and store.lo(x) + self.offsets[taker] == value
+
+    def _take(self, store: Store, owner: i64) -> bool:
+        xs, offsets = self.xs, self.offsets
+        value = store.lo(xs[owner]) + offsets[owner]
+        slot = self._slot(value)
+        taker = self.takers[slot]
+        x = xs[taker]
+        if not store.is_fixed(x) or self._slot(store.lo(x) + offsets[taker]) != slot:
+            self.takers[slot] = owner
+        for other in range(len(xs)):
+            if other != owner and not self._remove(store, other, value - offsets[other], owner):
+                return False
+        return True
+
+    def _skip(self, store: Store, member: i64) -> bool:
+        """Move the bounds of an open member past the values that are taken."""
+        x, offset = self.xs[member], self.offsets[member]
+        low, high = store.bounds(x)
+        while low <= high and self._is_taken(store, low + offset):
+            low += 1
+        while low < high and self._is_taken(store, high + offset):
+            high -= 1
+        return store.raise_lo(x, low, ~member) and store.lower_hi(x, high, ~member)
+
+    def _remove(self, store: Store, loser: i64, value: i64, owner: i64) -> bool:
         x = self.xs[loser]
-        value = store.lo(self.xs[owner]) + self.offsets[owner] - self.offsets[loser]
         if not store.is_wide(x):
             return store.narrow(x, ~bit(value - store.base[x]), owner)
-        low, high = store.lo(x), store.hi(x)
-        start = self.starts[loser]
+        low, high = store.bounds(x)
         if value < low or value > high:
             return True
+        start = self.starts[loser]
         if start < self.starts[loser + 1]:
             place = value - store.base[self.pages[start]]
             page = self.pages[start + place // PAGE_SIZE]
@@ -93,6 +142,15 @@ class SpreadDistinct(Propagator):
         return value != high or store.lower_hi(x, value - 1, owner)
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
-        why.domain(self.xs[note])
         if needed < 0:
             why.cite(cell, why.state(cell))
+        if note >= 0:
+            why.domain(self.xs[note])
+            return
+        x, offset = self.xs[~note], self.offsets[~note]
+        if cell == x:
+            first, last = why.lo(x), why.needed_lo(x, needed) - 1
+        else:
+            first, last = why.needed_hi(x, needed) + 1, why.hi(x)
+        for value in range(first + offset, last + offset + 1):
+            why.domain(self.xs[self.takers[self._slot(value)]])

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import constants, scalars
 from csp_engine.constraints.base import Builder, ConstraintType, Lit, cells_of, masks_of
+from csp_engine.constraints.ternary import Ternary, three_variables
 from csp_engine.kernel.bits import WIDTH, below, bit, size, zeros
 from csp_engine.kernel.propagator import STEADY, Propagator
 from csp_engine.kernel.reason import Reason
@@ -57,8 +58,14 @@ class TableType(ConstraintType):
             columns.append([builder.equals(operand, value) for value in values])
             builder.clause([guard.negated(), *columns[-1]])
         flat = vec[i64]([places[k][value] for row in rows for k, value in enumerate(row)])
-        builder.add(Table(columns, flat), guard)
+        builder.add(table_of(columns, flat), guard)
         return True
+
+
+def table_of(columns: list[list[Lit]], rows: vec[i64]) -> Propagator:
+    """The quickest propagator for these rows. See `Table` for their form."""
+    table, xs = Table(columns, rows), three_variables(columns)
+    return Ternary(table, xs, columns, rows) if len(xs) else table
 
 
 @final

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from typing import final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from csp_engine.constraints.base import FALSE, TRUE, Lit
 from csp_engine.constraints.division import Division
 from csp_engine.constraints.element import Element
 from csp_engine.constraints.extremum import Maximum
 from csp_engine.constraints.lookup import Lookup
-from csp_engine.constraints.predicate import places_of
+from csp_engine.constraints.predicate import places_of, value_literals
 from csp_engine.constraints.product import Product, Square
-from csp_engine.kernel.bits import bit, highest
+from csp_engine.constraints.table import table_of
+from csp_engine.kernel.bits import WIDTH, bit, highest
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import check_magnitude
 from csp_engine.lowering.sums import Sums
@@ -127,6 +131,41 @@ class Integers:
         z, result = self._fresh(low, high)
         views = [self.sums.view(term) for term in terms]
         self.gates.add(Maximum(views, [sign] * len(views), z, sign), TRUE)
+        return result
+
+    def grid_entry(self, index: Term, entries: list[int]) -> Term | None:
+        """The constant at an index from 1, if two small variables pick it as a row and a column do.
+
+        The three are then kept in step value by value, where the index would pass on only bounds.
+        """
+        store = self.store
+        xs = sorted({part.x for part in index.parts})
+        if len(xs) != 2 or store.is_wide(xs[0]) or store.is_wide(xs[1]):
+            return None
+        downs, acrosses = places_of(store.state[xs[0]]), places_of(store.state[xs[1]])
+        if not 0 < len(downs) * len(acrosses) <= len(entries):
+            return None
+        starts, steps = index.values(store, xs[0]), index.values(store, xs[1])
+        spots = [starts[a] + steps[b] - index.constant for a in downs for b in acrosses]
+        if min(spots) < 1 or max(spots) > len(entries):
+            return None
+        values = sorted({entries[spot - 1] for spot in spots})
+        if len(values) > WIDTH:
+            return None
+        low = values[0]
+        check_magnitude(max(-low, values[-1]))
+        if values[-1] - low < WIDTH:
+            z = self.gates.new_small(low, sum([1 << (value - low) for value in values]))
+            result = of_variable(store, z)
+        else:
+            z = self.gates.new_variable(0, len(values) - 1)
+            result = of_table(store, z, values)
+        ranks = {value: rank for rank, value in enumerate(values)}
+        rows: list[int] = []
+        for at, spot in enumerate(spots):
+            rows += [at // len(acrosses), at % len(acrosses), ranks[entries[spot - 1]]]
+        columns = [value_literals(store, x) for x in (xs[0], xs[1], z)]
+        self.gates.add(table_of(columns, vec[i64](rows)), TRUE)
         return result
 
     def choose(self, picks: list[Lit], entries: list[Term]) -> Term:

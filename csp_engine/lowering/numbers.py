@@ -83,11 +83,25 @@ class Numbers:
         if op in (ops.MIN, ops.MAX):
             return ratios.extremum(args, 1 if op == ops.MAX else -1)
         if op == ops.ELEMENT:
-            return ratios.choose_or_undefined(ratios.picks(args[0], 1, len(args) - 1), args[1:])
+            return self._element(args[0], args[1:])
         row = args[0].top
         if op == ops.OCCUPANT and row.low >= 1 and row.high < len(args) and args[0].is_integer():
             return self._occupant(expr, args)
         return self._first_match(expr, args)
+
+    def _element(self, index: Ratio, entries: list[Ratio]) -> Ratio:
+        ratios = self.ratios
+        if len(index.top.parts) > 1 and index.is_integer() and index.defined is TRUE:
+            constants = [
+                entry.top.constant
+                for entry in entries
+                if not entry.top.parts and entry.is_integer() and entry.defined is TRUE
+            ]
+            if len(constants) == len(entries):
+                term = ratios.integers.grid_entry(index.top, constants)
+                if term is not None:
+                    return of_term(term)
+        return ratios.choose_or_undefined(ratios.picks(index, 1, len(entries)), entries)
 
     def _count(self, total: Sum) -> Ratio | None:
         """A plain sum of Booleans, the commonest sum in grid puzzles, needs no term for each."""

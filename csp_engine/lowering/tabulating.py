@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from csp_engine.constraints.base import TRUE, Lit
 from csp_engine.constraints.binary import Binary
 from csp_engine.constraints.predicate import places_of, value_literals
-from csp_engine.constraints.table import Table
+from csp_engine.constraints.table import table_of
 from csp_engine.kernel.bits import bit, highest, size, zeros
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.numbers import Numbers
@@ -162,7 +162,7 @@ class Tabulation:
                 for count in sizes:
                     rows = append(rows, rest % count)
                     rest //= count
-        gates.add(Table([value_literals(self.store, x) for x in self.xs], rows), guard)
+        gates.add(table_of([value_literals(self.store, x) for x in self.xs], rows), guard)
 
 
 def _fold(op: i64, into: vec[i64], other: vec[i64], weight: i64) -> None:

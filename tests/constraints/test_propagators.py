@@ -12,6 +12,7 @@ from tests.harness import check_every_way, ground
 SMALL = ["-2..2", "[-3, -1, 0, 2]", "[0, 1, 3]", "1..4", "[-1, 1, 2]"]
 WIDE = "var a in -35..35\nvar b in [-1, 0, 2]\nvar c, d in [-2, 3]"
 WIDE_INDEX = "var a in -3..60\nvar b in [-58, 1, 4]"
+GRID = "var a in 0..2\nvar b in 1..3\nvar c, d in [-2, 1, 3]"
 LATIN = "var a, b, c in 1..6\nvar d in [1, 2, 4, 6]\nrule distinct(a, b, c, d)"
 
 # The propagator that a condition must reach, and the declarations if not SMALL.
@@ -21,6 +22,16 @@ CASES = [
     ("Binary", "2 * a = b + 1", None),
     ("Binary", "abs(a - b) = 1", None),
     ("Table", "a * b - c = d", None),
+    ("Ternary", "a * b = c + 1", None),
+    ("Ternary", "abs(a - b) < c", None),
+    (
+        "Ternary",
+        "table([a, b, c], [[1, 1, 1], [0, 2, 1], [2, 0, 2], [-1, 3, -1], [9, 1, 9]])",
+        None,
+    ),
+    ("Ternary", "[4, -2, 4, 0, 7, 1, 1, 3, -2][3 * a + b] < c + d", GRID),
+    ("Ternary", "[400, -2, 400, 0, 75, 1, 1, 3, -2][3 * a + b] > 70 * c + d", GRID),
+    ("Lookup", "[4, -2, 4, 0, 7, 1, 1, 3, -2][3 * a + b + 1] < c + d", GRID),
     ("Table", "table([a, b, a], [[1, 1, 1], [0, 2, 1], [2, 0, 2], [-1, 3, -1], [9, 1, 9]])", None),
     ("Table", "table([a, b], [[-35, 0], [30, 2], [0, -1], [1, 2]])", WIDE),
     ("AtMost", "3 * a - 2 * b + c - a <= d + 1", None),
@@ -45,6 +56,9 @@ CASES = [
     ("SpreadDistinct", "distinct(a, b, c, a + 1)", WIDE),
     ("SpreadDistinct", "distinct(a, b + 70, c, d + 68)", None),
     ("SpreadDistinct", "distinct(a * 100, b * 200, 200)", WIDE),
+    ("SpreadDistinct", "distinct(a + b, a - c, b - a, c + d, 0, 1)", WIDE),
+    ("SpreadDistinct", "distinct(a + b + c, 2 * a + d, b, c, d + 1)", WIDE),
+    ("SpreadDistinct", "distinct(9000 * b + c, 65 * c + d, 65 * d + b, 65 * b + 2)", WIDE),
     ("Element", "[a, b, 1, a][c] = d", None),
     ("Element", "[a, b, c][b + d] = c", WIDE),
     ("Element", "[a, b, 2][a] < b", WIDE_INDEX),
