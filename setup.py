@@ -40,8 +40,8 @@ TABLES = "csp_engine/language/reading/tables.py"
 PACKAGE_DATA = {
     "csp_engine": ["py.typed"],
     "csp_engine.minizinc": ["library/*.mzn"],
+    "csp_engine.pictures": ["*.html"],
     "csp_engine.playground": ["page/*"],
-    "csp_engine.render": ["*.html"],
 }
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 

@@ -32,14 +32,14 @@ __all__ = [
 if TYPE_CHECKING:
     from csp_engine.api.batches import each
     from csp_engine.api.checking import Check, Cited
-    from csp_engine.api.custom import Propagator, constraint
-    from csp_engine.api.domains import Domain
+    from csp_engine.api.custom.declaring import Propagator, constraint
+    from csp_engine.api.custom.domains import Domain
+    from csp_engine.api.custom.plugins import load_plugin
     from csp_engine.api.explaining import Explanation, Step
     from csp_engine.api.functions import distinct, fn
     from csp_engine.api.generating import Generated
     from csp_engine.api.loading import PuzzleError, load, loads
     from csp_engine.api.model import Model
-    from csp_engine.api.plugins import load_plugin
     from csp_engine.api.results import LimitError, Result, Solution, Stats
     from csp_engine.api.states import state_puzzle
     from csp_engine.api.terms import Term
@@ -47,14 +47,14 @@ else:
     _HOMES = {
         "batches": ("each",),
         "checking": ("Check", "Cited"),
-        "custom": ("Propagator", "constraint"),
-        "domains": ("Domain",),
+        "custom.declaring": ("Propagator", "constraint"),
+        "custom.domains": ("Domain",),
         "explaining": ("Explanation", "Step"),
         "functions": ("distinct", "fn"),
         "generating": ("Generated",),
         "loading": ("PuzzleError", "load", "loads"),
         "model": ("Model",),
-        "plugins": ("load_plugin",),
+        "custom.plugins": ("load_plugin",),
         "results": ("LimitError", "Result", "Solution", "Stats"),
         "states": ("state_puzzle",),
         "terms": ("Term",),

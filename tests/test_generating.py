@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import csp_engine as csp
-from csp_engine.api import plugins
+from csp_engine.api.custom import plugins
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.evaluator import Evaluator
 

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from csp_engine.api.model import Model, new_search
+from csp_engine.api.model import Model
 from csp_engine.api.results import Assignment, Solution, Stats
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
+from csp_engine.api.starting import new_search
 from csp_engine.api.variations import is_assumption
 from csp_engine.model.comparisons import match
 from csp_engine.model.constants import to_python

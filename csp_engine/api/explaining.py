@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from csp_engine.api.checking import Cited, cite
-from csp_engine.api.model import Model, new_search
+from csp_engine.api.model import Model
 from csp_engine.api.results import Assignment
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
+from csp_engine.api.starting import new_search
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import kinds
 from csp_engine.model.comparisons import match

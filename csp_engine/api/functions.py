@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from csp_engine.api.plugins import Relations
+from csp_engine.api.custom.plugins import Relations
 from csp_engine.api.terms import Term, apply, apply_in_puzzle
 from csp_engine.model.choices import choose
 from csp_engine.model.functions.relations import relate

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from csp_engine.api.custom.plugins import calls_users_code
 from csp_engine.api.loading import loads
-from csp_engine.api.plugins import calls_users_code
 from csp_engine.api.results import Assignment, Decoded, LimitError, Solution
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT
 from csp_engine.language.grounding.candidates import Offers

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from csp_engine.api.conversion import Converter
+from csp_engine.api.custom.plugins import Relations
 from csp_engine.api.model import Model, from_grounded
-from csp_engine.api.plugins import Relations
 from csp_engine.language import files
 from csp_engine.language.loading import Template, constant, find
 from csp_engine.language.reading.decoding import clean, decode, stream_lines
@@ -56,7 +56,7 @@ class PuzzleFile:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels with the files that it includes, and the types that it may call."""
-        from csp_engine.api.shipping import registered, ship
+        from csp_engine.api.custom.shipping import registered, ship
 
         template = self._template
         sent = {name: ship(definition).relation for name, definition in registered().items()}

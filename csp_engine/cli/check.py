@@ -9,7 +9,7 @@ import click
 
 from csp_engine.api.answers import Answer
 from csp_engine.api.checking import Check, Checker
-from csp_engine.api.model import new_search
+from csp_engine.api.starting import new_search
 from csp_engine.cli import exits
 from csp_engine.cli.alarm import alarm
 from csp_engine.cli.instances import answer_all

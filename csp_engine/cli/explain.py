@@ -61,7 +61,7 @@ def _answer(
         with run.watching(explainer):
             found = explainer.run(hint, why)
         if page is not None:
-            from csp_engine.render.page import explanation_page
+            from csp_engine.pictures.page import explanation_page
 
             html = run.drawn(partial(explanation_page, explainer, found, hint, why))
             if html is not None:

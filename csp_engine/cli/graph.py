@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import click
 
-from csp_engine.api.model import new_path_search
+from csp_engine.api.starting import new_path_search
 from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.instances import answer_all
@@ -84,7 +84,7 @@ def _measure_and_write(
 
     suffix = "" if out is None else out.suffix.lower()
     if suffix == _PICTURE:
-        from csp_engine.pictures.graph import MOST_LINES, MOST_STATES, graph_svg
+        from csp_engine.pictures.graphs.drawing import MOST_LINES, MOST_STATES, graph_svg
 
         if has_more_states(search, MOST_STATES):
             raise _unreadable(f"{MOST_STATES:,} states")

@@ -9,8 +9,8 @@ from typing import Any, Final
 
 import click
 
+from csp_engine.api.custom.plugins import load_plugin
 from csp_engine.api.loading import Deadline
-from csp_engine.api.plugins import load_plugin
 from csp_engine.api.search import BRANCHES
 
 _MOST_JOBS: Final = 1024

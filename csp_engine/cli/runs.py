@@ -10,9 +10,10 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from csp_engine.api.loading import Deadline, OutOfTimeError
-from csp_engine.api.model import Model, new_search, spread_over
+from csp_engine.api.model import Model
 from csp_engine.api.results import Stats
 from csp_engine.api.search import TIME_LIMIT, Search, unstarted
+from csp_engine.api.starting import new_search, spread_over
 from csp_engine.cli import exits
 from csp_engine.cli.alarm import alarm
 from csp_engine.cli.options import Options

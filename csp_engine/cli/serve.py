@@ -7,9 +7,9 @@ from typing import Final
 
 import click
 
+from csp_engine.api.custom.plugins import load_plugin
 from csp_engine.api.drafts import Draft
 from csp_engine.api.loading import PuzzleError
-from csp_engine.api.plugins import load_plugin
 from csp_engine.cli import exits
 from csp_engine.cli.options import check_seconds
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Final, TextIO
 
-from csp_engine.api.model import Model, from_puzzle, new_search, spread_over
+from csp_engine.api.model import Model, from_puzzle
 from csp_engine.api.results import Solution
 from csp_engine.api.search import Search, unstarted
+from csp_engine.api.starting import new_search, spread_over
 from csp_engine.minizinc.builder import Builder
 from csp_engine.minizinc.reader import read
 from csp_engine.minizinc.unbounded import Unbounded

@@ -9,10 +9,10 @@ from typing import Any, Final
 import drawsvg
 
 from csp_engine.pictures import canvas
-from csp_engine.pictures.boards import STEPS, Area, Board, Point, moved
 from csp_engine.pictures.canvas import label, safe_text, text_width, tidy
-from csp_engine.pictures.digit_clues import ACROSS
 from csp_engine.pictures.knowledge import Knowledge
+from csp_engine.pictures.marks.boards import STEPS, Area, Board, Point, moved
+from csp_engine.pictures.marks.digits import ACROSS
 from csp_engine.pictures.panels import Panel, Strokes
 
 _CELL: Final = 44

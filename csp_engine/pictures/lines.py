@@ -7,9 +7,9 @@ from typing import Any, Final
 import drawsvg
 
 from csp_engine.pictures import canvas
-from csp_engine.pictures.boards import Lattice, Point
 from csp_engine.pictures.canvas import label, safe_text
 from csp_engine.pictures.knowledge import Knowledge
+from csp_engine.pictures.marks.boards import Lattice, Point
 from csp_engine.pictures.panels import Panel, Strokes
 
 _PITCH: Final = 44

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from csp_engine.model.expressions import BOOLEAN, NUMBER, Unknown
-from csp_engine.pictures.boards import Board, index_of
 from csp_engine.pictures.canvas import safe_text, text_width
 from csp_engine.pictures.cells import draw_board
 from csp_engine.pictures.knowledge import Knowledge
+from csp_engine.pictures.marks.boards import Board, index_of
 from csp_engine.pictures.panels import MOST_ROWS, Panel, check_size, table
 from csp_engine.render.text import is_grid
 

@@ -17,7 +17,7 @@ from csp_engine.pictures.canvas import (
     svg_text,
     text_width,
 )
-from csp_engine.pictures.moves_parts import BOX, Part, parts_of
+from csp_engine.pictures.state_parts import BOX, Part, parts_of
 
 if TYPE_CHECKING:
     from csp_engine.api.results import Solution

@@ -17,12 +17,13 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.puzzle import RULE, Constraint, Objective
 from csp_engine.pictures import canvas
-from csp_engine.pictures.boards import Board
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.cells import draw_board
 from csp_engine.pictures.knowledge import Candidates, Knowledge
 from csp_engine.pictures.lines import draw_lattice
 from csp_engine.pictures.listings import answer_board, array_table, scalar_table
+from csp_engine.pictures.marks.boards import Board
+from csp_engine.pictures.marks.shapes import Shape
 from csp_engine.pictures.moves import moves_svg
 from csp_engine.pictures.panels import (
     MOST_ROWS,
@@ -34,11 +35,8 @@ from csp_engine.pictures.panels import (
     prose,
     under,
 )
-from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
 from csp_engine.render.text import colon_after
-
-__all__ = ["Candidates", "Illustrator", "blank_svg", "solution_svg"]
 
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20

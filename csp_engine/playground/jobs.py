@@ -11,18 +11,19 @@ from csp_engine.api.drafts import Draft, has_candidates
 from csp_engine.api.explaining import Explainer
 from csp_engine.api.generating import MAX_ATTEMPTS, NoPuzzleError, OutOfAttemptsError, Series
 from csp_engine.api.loading import Deadline, OutOfTimeError, PuzzleError
-from csp_engine.api.model import Model, new_search
+from csp_engine.api.model import Model
 from csp_engine.api.results import Result, Solution
 from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT, Search
+from csp_engine.api.starting import new_search
 from csp_engine.pictures.moves import state_drawer
 from csp_engine.pictures.puzzles import Illustrator
+from csp_engine.pictures.walkthrough import Frame, walk_through
 from csp_engine.playground import messages
 from csp_engine.playground.limits import Limits, Message, failed, stopped
 from csp_engine.playground.messages import PLAIN
 from csp_engine.render.checks import check_text
 from csp_engine.render.explanations import explanation_text
 from csp_engine.render.text import solution_text
-from csp_engine.render.walkthrough import Frame, walk_through
 
 _VERDICTS: Final = ("none", "unique", "multiple")
 _HEADINGS: Final = ("No solution", "Exactly one {}solution", "More than one {}solution")

@@ -8,8 +8,8 @@ import sys
 import threading
 from queue import SimpleQueue
 
+from csp_engine.api.custom.plugins import load_plugin
 from csp_engine.api.drafts import Draft
-from csp_engine.api.plugins import load_plugin
 from csp_engine.playground.jobs import Job
 from csp_engine.playground.limits import Limits, Message
 

@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from csp_engine.api.custom import Propagator, definition_of
+from csp_engine.api.custom.declaring import Propagator, definition_of
 from csp_engine.api.model import Model
 from csp_engine.api.terms import Term, apply
 from csp_engine.constraints.call_shape import CallShape

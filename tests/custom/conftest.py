@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from csp_engine.api import plugins
+from csp_engine.api.custom import plugins
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import csp_engine as csp
-from csp_engine.api.plugins import loaded_plugins
+from csp_engine.api.custom.plugins import loaded_plugins
 from csp_engine.cli.main import commands
 
 EVEN = "import csp_engine as csp\n@csp.constraint\ndef even(x):\n    return {}\n"

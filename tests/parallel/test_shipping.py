@@ -9,7 +9,8 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api.library import bundled_puzzles
-from csp_engine.api.model import from_puzzle, new_search
+from csp_engine.api.model import from_puzzle
+from csp_engine.api.starting import new_search
 from csp_engine.model.deadline import Deadline
 from csp_engine.parallel.packing import Searchable, pack
 

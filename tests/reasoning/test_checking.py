@@ -6,7 +6,7 @@ from itertools import combinations, product
 import pytest
 
 import csp_engine as csp
-from csp_engine.api import plugins
+from csp_engine.api.custom import plugins
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.reasoning.subsets import minimal_subset
 

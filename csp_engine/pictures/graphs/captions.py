@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, text_width
-from csp_engine.pictures.graph_links import Link, Router
+from csp_engine.pictures.graphs.links import Link, Router
 
 _SIZE: Final = 11
 _LINE: Final = 13

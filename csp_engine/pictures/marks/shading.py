@@ -11,9 +11,17 @@ from collections.abc import Iterable
 from typing import Final
 
 from csp_engine.model.expressions import Call
-from csp_engine.pictures.boards import STEPS, Area, Board, Point, is_connected, is_in_line, moved
-from csp_engine.pictures.digit_clues import line_end, mark_line_totals
-from csp_engine.pictures.facts import Fact, Facts
+from csp_engine.pictures.marks.boards import (
+    STEPS,
+    Area,
+    Board,
+    Point,
+    is_connected,
+    is_in_line,
+    moved,
+)
+from csp_engine.pictures.marks.digits import line_end, mark_line_totals
+from csp_engine.pictures.marks.facts import Fact, Facts
 
 Plan = dict[Point, int]
 

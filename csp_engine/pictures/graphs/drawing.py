@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import drawsvg
 
-from csp_engine.pictures import canvas, graph_layout
+from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import (
     label,
     new_drawing,
@@ -18,9 +18,10 @@ from csp_engine.pictures.canvas import (
     text_width,
     tidy,
 )
-from csp_engine.pictures.graph_captions import captions
-from csp_engine.pictures.graph_key import GOAL, PLAIN, START, VISITED, key
-from csp_engine.pictures.graph_links import Link, Router, links_of, tooltip, xy
+from csp_engine.pictures.graphs import layout
+from csp_engine.pictures.graphs.captions import captions
+from csp_engine.pictures.graphs.key import GOAL, PLAIN, START, VISITED, key
+from csp_engine.pictures.graphs.links import Link, Router, links_of, tooltip, xy
 from csp_engine.render.graphs import state_text
 
 if TYPE_CHECKING:
@@ -132,18 +133,18 @@ def _arranged(
     length = max(2 * half.real + 26, 70) if named else 20
     if named and len(links) <= _MOST_LINES_CAPTIONED:
         length += 40
-    if layers := graph_layout.layers_of(neighbours):
+    if layers := layout.layers_of(neighbours):
         widest = max(map(len, layers))
         if named and widest <= _WIDEST_ROW:
-            return graph_layout.in_rows(layers, 2 * half.real + 14, max(70, 11 * widest))
+            return layout.in_rows(layers, 2 * half.real + 14, max(70, 11 * widest))
         if widest > _WIDEST_ROW and not any(link.back for link in links):
-            return graph_layout.in_rings(layers, 2 * half.real + 3 + 6 * named)
-    points = graph_layout.by_stress(neighbours, pulse)
+            return layout.in_rings(layers, 2 * half.real + 3 + 6 * named)
+    points = layout.by_stress(neighbours, pulse)
     # A tangle is only a few links across, so it needs longer ones.
     room = 60 if not named else 180 if len(links) > 2 * size else 4 * half.real
     length = max(length, min(900, room * size**0.5) / (2 * max(map(abs, points)) or 1))
     points = [point * length for point in points]
-    graph_layout.separate(points, 2 * half + (12 + 16j if named else 2 + 2j), pulse)
+    layout.separate(points, 2 * half + (12 + 16j if named else 2 + 2j), pulse)
     return points
 
 

@@ -8,7 +8,7 @@ import drawsvg
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text, shortened, text_width
-from csp_engine.pictures.graph_links import Link, arrowhead
+from csp_engine.pictures.graphs.links import Link, arrowhead
 
 if TYPE_CHECKING:
     from csp_engine.api.results import Solution

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Any, Final, cast
 from weakref import WeakValueDictionary
 
-from csp_engine.api.domains import Constant, DeadEnd, Scope
-from csp_engine.api.faults import users_fault
+from csp_engine.api.custom.domains import Constant, DeadEnd, Scope
+from csp_engine.api.custom.faults import users_fault
 from csp_engine.constraints.base import Builder, Lit, Reader
 from csp_engine.constraints.bridge import Bridge, BridgedType
 from csp_engine.constraints.call_shape import CallShape
@@ -43,7 +43,7 @@ class Definition:
         LIVING[self.token] = self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from csp_engine.api.shipping import reduced
+        from csp_engine.api.custom.shipping import reduced
 
         return reduced(self)
 

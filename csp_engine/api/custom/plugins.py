@@ -134,7 +134,7 @@ def _load(plugin: str, shown: str, is_file: bool) -> None:
     try:
         _run_file(Path(plugin)) if is_file else import_module(plugin)
     except (Exception, SystemExit) as error:
-        from csp_engine.api.faults import users_fault
+        from csp_engine.api.custom.faults import users_fault
 
         if isinstance(error, ModuleNotFoundError) and f"{plugin}.".startswith(f"{error.name}."):
             raise _not_found(shown) from None

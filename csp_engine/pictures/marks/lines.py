@@ -6,8 +6,8 @@ import itertools
 from collections import defaultdict
 
 from csp_engine.model.expressions import BOOLEAN, Unknown
-from csp_engine.pictures.boards import STEPS, Edge, Lattice, Point, moved
-from csp_engine.pictures.facts import Facts
+from csp_engine.pictures.marks.boards import STEPS, Edge, Lattice, Point, moved
+from csp_engine.pictures.marks.facts import Facts
 
 Arm = tuple[Point, int]  # a step from a point, and how many edges long the path is that way
 

@@ -12,8 +12,8 @@ from typing import Any, Final
 
 from csp_engine.model import expressions as ops
 from csp_engine.model.expressions import Expr
-from csp_engine.pictures.boards import Area, Board, Point, is_connected, is_in_line, moved
-from csp_engine.pictures.facts import Fact, Facts, equation
+from csp_engine.pictures.marks.boards import Area, Board, Point, is_connected, is_in_line, moved
+from csp_engine.pictures.marks.facts import Fact, Facts, equation
 
 ACROSS: Final = (0, 1)
 DOWN: Final = (1, 0)

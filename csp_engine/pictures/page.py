@@ -11,9 +11,9 @@ from typing import Final
 
 from csp_engine.api.checking import Cited, cited_clues
 from csp_engine.api.explaining import Explainer, Explanation
+from csp_engine.pictures.walkthrough import walk_through
 from csp_engine.render.explanations import ending_text
 from csp_engine.render.scalars import harmless
-from csp_engine.render.walkthrough import walk_through
 
 _RUNGS: Final = {
     "alone": "one clue or rule",

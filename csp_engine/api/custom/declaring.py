@@ -8,14 +8,11 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, ClassVar
 
 from csp_engine.api.conversion import Wrapped
-from csp_engine.api.definitions import Definition, Function
-from csp_engine.api.domains import Domain
-from csp_engine.api.plugins import register
+from csp_engine.api.custom.definitions import Definition, Function
+from csp_engine.api.custom.plugins import register
 from csp_engine.api.terms import apply
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.limits import MAX_NESTING
-
-__all__ = ["Domain", "Propagator", "constraint"]
 
 
 def constraint(predicate: Function | None = None, *, name: str | None = None) -> Callable[..., Any]:

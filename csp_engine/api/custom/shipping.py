@@ -13,9 +13,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Final, cast
 
-from csp_engine.api import plugins
-from csp_engine.api.definitions import LIVING, Definition
-from csp_engine.api.faults import users_fault
+from csp_engine.api.custom import plugins
+from csp_engine.api.custom.definitions import LIVING, Definition
+from csp_engine.api.custom.faults import users_fault
 from csp_engine.model.expressions import Relation
 from csp_engine.parallel.errors import WorkerError
 from csp_engine.parallel.packing import pack_code

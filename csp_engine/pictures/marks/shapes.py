@@ -7,13 +7,13 @@ from typing import Final
 
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.puzzle import CLUE, Puzzle
-from csp_engine.pictures.boards import Board, Lattice, as_board, as_lattice
-from csp_engine.pictures.digit_clues import mark_digits
-from csp_engine.pictures.facts import Facts
-from csp_engine.pictures.line_clues import mark_lines
 from csp_engine.pictures.listings import fits_a_cell
+from csp_engine.pictures.marks.boards import Board, Lattice, as_board, as_lattice
+from csp_engine.pictures.marks.digits import mark_digits
+from csp_engine.pictures.marks.facts import Facts
+from csp_engine.pictures.marks.lines import mark_lines
+from csp_engine.pictures.marks.shading import mark_shading
 from csp_engine.pictures.panels import check_size
-from csp_engine.pictures.shading_clues import mark_shading
 
 MOST_UNKNOWNS: Final = 25_000
 _MOST_MARKED_ARRAYS: Final = 8  # each takes a few passes over the constraints

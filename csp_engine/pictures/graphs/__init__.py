@@ -1,0 +1,1 @@
+"""A state graph, laid out and drawn."""
