@@ -9,10 +9,10 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import check_pairs, scalar
 from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
-from csp_engine.kernel.bits import WIDTH, below, bit, lowest, shifted, single
+from csp_engine.kernel.bits import WIDTH, below, bit, lowest, shifted, single, zeros
 from csp_engine.kernel.propagator import ANY_CHANGE, QUICK, Propagator
 from csp_engine.kernel.reason import Reason
-from csp_engine.kernel.store import Store
+from csp_engine.kernel.store import OLD, PREVIOUS, Store
 from csp_engine.model.comparisons import among, check_comparable, match
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
@@ -85,6 +85,9 @@ class Inverse(Propagator):
         self.half: i64 = len(views) // 2
         self.xs = vec[i64]([view.x for view in views])
         self.shifts = vec[i64]([store.base[view.x] + view.offset for view in views])
+        # For each member, at least those that it has stopped naming since it was last read.
+        self.dropped = zeros(len(views))
+        self.entries = zeros(len(views))  # on the trail, while the news is read
         self.idempotent = True
         for member, view in enumerate(views):
             self.watch(view.x, ANY_CHANGE, member)
@@ -93,9 +96,24 @@ class Inverse(Propagator):
         half = self.half
         # The changed members of the half that is being read, and of the other half.
         here = there = below(half) if self.stale else i64(0)
+        dropped, entries, inbox = self.dropped, self.entries, self.inbox
+        if self.stale:
+            for member in range(len(dropped)):
+                dropped[member] = below(half)
         for news in range(self.unread):
-            here |= bit(self.inbox[news]) & below(half)
-            there |= bit(self.inbox[news] - half)
+            entries[inbox[news]] = store.last[self.xs[inbox[news]]]
+        # Each piece of news is one of its variable's latest entries. The root keeps none.
+        for news in range(self.unread):
+            member = inbox[news]
+            here |= bit(member) & below(half)
+            there |= bit(member - half)
+            entry = entries[member]
+            if entry < 0:
+                dropped[member] = below(half)
+            else:
+                lost = store.trail[entry + OLD] & ~store.state[self.xs[member]]
+                dropped[member] |= shifted(lost, self.shifts[member])
+                entries[member] = store.trail[entry + PREVIOUS]
         start: i64 = 0
         while here or there:
             while here:
@@ -112,18 +130,23 @@ class Inverse(Propagator):
         xs, shifts, state, others = self.xs, self.shifts, store.state, self.half - start
         own = state[xs[member]]
         named = shifted(own, shifts[member])
-        is_fixed = single(own)
+        dropped = self.dropped
+        rest = dropped[member] | named if single(own) else dropped[member] & ~named
+        rest &= below(self.half)
+        dropped[member] = 0
         changed: i64 = 0
-        for at in range(self.half):
+        while rest:
+            at = lowest(rest)
+            rest &= rest - 1
             other = others + at
             mask = bit(member - start - shifts[other])
             if not named >> at & 1:
                 mask = ~mask
-            elif not is_fixed:
-                continue
-            if state[xs[other]] & ~mask:
+            lost = state[xs[other]] & ~mask
+            if lost:
                 if not store.narrow(xs[other], mask, member + _MEMBERS * other):
                     return -1
+                dropped[other] |= shifted(lost, shifts[other])
                 changed |= bit(at)
         return changed
 

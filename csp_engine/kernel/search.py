@@ -9,19 +9,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import enlarged, size, zeros
+from csp_engine.kernel.bits import zeros
 from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
+from csp_engine.kernel.decisions import Decisions
 from csp_engine.kernel.following import Follower
 from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
-from csp_engine.kernel.store import (
-    ASSUMED,
-    CONSTANT,
-    OLD,
-    opposite,
-    opposite_cell,
-    value_in,
-)
+from csp_engine.kernel.store import ASSUMED, CONSTANT, opposite, opposite_cell, value_in
 from csp_engine.kernel.variables import Variables
 
 # Why a search came back.
@@ -47,19 +41,15 @@ _MANY_SOLUTIONS: Final = 16
 _TRIAL: Final = 500
 _FIRST_REST: Final = 20_000
 _USEFUL_SKIPS: Final = 12  # in a hundred conflicts
+# Without a plan, conflicts also steer the branching, so learning gets more credit.
+_FREE_TRIAL: Final = 3000
+_FREE_USEFUL_SKIPS: Final = 5
 
 _SEARCHING: Final = 0
 _AT_SOLUTION: Final = 1
 _RETRACING: Final = 2
 _FINISHED: Final = 3
 _ANALYSING: Final = 4
-
-# The words kept for each level.
-_CELL: Final = 0
-_PAYLOAD: Final = 1
-_IS_OPEN: Final = 2  # its other branch is still to be tried
-_SETTLED: Final = 3
-_FRAME: Final = 4
 
 
 @final
@@ -75,7 +65,7 @@ class Search:
         self.patience_per_solution: i64 = _PATIENCE_PER_SOLUTION
         self.small_tree: i64 = _SMALL_TREE
         self.strategy: i64 = AUTO
-        self.frames: vec[i64] = zeros(16 * _FRAME)
+        self.decisions = Decisions(network.store)
         self.floor: i64 = 0
         self.phase: i64 = _FINISHED
         self.retraced: vec[i64] = zeros(0)
@@ -87,6 +77,9 @@ class Search:
         self.trial: i64 = _TRIAL
         self.first_rest: i64 = _FIRST_REST
         self.useful_skips: i64 = _USEFUL_SKIPS
+        self.free_trial: i64 = _FREE_TRIAL
+        self.free_useful_skips: i64 = _FREE_USEFUL_SKIPS
+        self.is_whole = True  # nothing has been supposed, so no later question needs the clauses
         self.rest_until: i64 = 0  # a count of failures; 0 if learning has never rested
 
     def start(self, strategy: i64, seed: i64) -> None:
@@ -101,6 +94,7 @@ class Search:
         self.solutions = 0
         self.barren = 0
         self.rest_until = 0
+        self.is_whole = True
         self.phase = _SEARCHING
         if not self.network.reset():
             self.failures = 1
@@ -156,14 +150,7 @@ class Search:
         """Open a level on which an open literal is true."""
         store = self.store
         store.open_level()
-        frame = store.level * _FRAME
-        if frame == len(self.frames):
-            self.frames = enlarged(self.frames, 0)
-        frames = self.frames
-        frames[frame + _CELL] = cell
-        frames[frame + _PAYLOAD] = payload
-        frames[frame + _IS_OPEN] = 1 if is_open else 0
-        frames[frame + _SETTLED] = self.brancher.settled
+        self.decisions.note(cell, payload, is_open, self.brancher.settled)
         store.cause = ASSUMED
         store.impose(cell, payload, 0)
         self.nodes += 1
@@ -174,7 +161,7 @@ class Search:
             if self.store.is_learning:
                 self.brancher.remember_above(level)
             self.brancher.before_undo(level)
-            self.brancher.settled = self.frames[(level + 1) * _FRAME + _SETTLED]
+            self.brancher.settled = self.decisions.settled(level + 1)
             self.network.undo_to(level)
 
     def _recover(self) -> None:
@@ -192,6 +179,8 @@ class Search:
             else:
                 self.phase = _ANALYSING
         elif self.failures < self.rest_until:
+            if self.follower is None:
+                self.brancher.blame_level()
             self._flip(self.store.level)
         elif self.barren > self._allowance() and not self._looks_small():
             if self.rest_until:
@@ -207,16 +196,7 @@ class Search:
         return self.patience + min(earned, _MAX_PATIENCE)
 
     def _looks_small(self) -> bool:
-        """Knuth's estimate of what is left of the tree, from the open decisions of this branch."""
-        store = self.store
-        expected: i64 = 1
-        for level in range(1, store.level + 1):
-            if self.frames[level * _FRAME + _IS_OPEN]:
-                old = store.trail[store.starts[level] + OLD]
-                expected *= size(old) if old > 0 else i64(2)
-                if expected > self.small_tree:
-                    return False
-        return self.barren < self.small_tree
+        return self.barren < self.small_tree and self.decisions.leave_at_most(self.small_tree)
 
     def start_learning(self) -> None:
         if self.learner is None:
@@ -244,30 +224,31 @@ class Search:
         learner.levels_skipped += self.store.level - analysis.jump - 1
         self._undo_to(max(self.floor, analysis.jump))
         learner.assert_clause()
-        if self.follower is not None and analysis.conflicts % self.trial == 0:
-            self._judge_learning(learner)
+        if self.follower is not None:
+            self._judge_learning(learner, self.trial, self.useful_skips)
+        elif self.is_whole:
+            self._judge_learning(learner, self.free_trial, self.free_useful_skips)
         return True
 
-    def _judge_learning(self, learner: Learner) -> None:
-        if 100 * learner.levels_skipped < self.useful_skips * learner.analysis.conflicts:
+    def _judge_learning(self, learner: Learner, trial: i64, useful_skips: i64) -> None:
+        conflicts = learner.analysis.conflicts
+        if conflicts % trial == 0 and 100 * learner.levels_skipped < useful_skips * conflicts:
             self.rest_until = 2 * self.failures + self.first_rest
             self.store.is_learning = False
             learner.forget(True)
 
     def _raise_floor(self) -> None:
         """Keep what depth-first search has ruled out, by never undoing its flipped decisions."""
-        level = min(self._last_shown_level(), self.store.level - 1)
-        while level > self.floor and self.frames[level * _FRAME + _IS_OPEN]:
+        level = min(
+            self.decisions.last_shown_level(self.variables, self.floor), self.store.level - 1
+        )
+        while level > self.floor and self.decisions.is_open(level):
             level -= 1
         self.floor = level
 
     def _keep_progress(self, learner: Learner) -> bool:
         """Go to the root, with clauses for what this branch's flipped decisions rule out."""
-        frames = self.frames
-        branch = [
-            (frames[at + _CELL], frames[at + _PAYLOAD], frames[at + _IS_OPEN] != 0)
-            for at in range(_FRAME, (self.store.level + 1) * _FRAME, _FRAME)
-        ]
+        branch = self.decisions.branch()
         self._undo_to(0)
         self.floor = 0
         return learner.keep_flips(branch)
@@ -275,13 +256,12 @@ class Search:
     def _flip(self, level: i64) -> None:
         """Nothing is left under this level: take the other branch of the last open decision."""
         while True:
-            while level > 0 and not self.frames[level * _FRAME + _IS_OPEN]:
+            while level > 0 and not self.decisions.is_open(level):
                 level -= 1
             if level == 0:
                 self.phase = _FINISHED
                 return
-            cell = self.frames[level * _FRAME + _CELL]
-            payload = self.frames[level * _FRAME + _PAYLOAD]
+            cell, payload = self.decisions.literal(level)
             self._undo_to(level - 1)
             self.decide(opposite_cell(cell, payload), opposite(payload), False)
             if level > self.floor:
@@ -298,7 +278,7 @@ class Search:
         if self.barren < self._allowance() - self.patience:
             self._stop_learning()
         self.barren = 0
-        level = self._last_shown_level()
+        level = self.decisions.last_shown_level(self.variables, self.floor)
         if level == self.store.level:
             self.floor = level
             self._flip(level)
@@ -308,14 +288,6 @@ class Search:
         self._undo_to(level)
         self.retrace_at = min(self.brancher.settled, len(self.variables.shown))
         self.phase = _RETRACING
-
-    def _last_shown_level(self) -> i64:
-        """The level before the first decision that solutions may differ in and still be one."""
-        if self.variables.has_hidden:
-            for level in range(self.floor + 1, self.store.level + 1):
-                if not self.variables.is_shown[self.frames[level * _FRAME + _CELL]]:
-                    return level - 1
-        return self.store.level
 
     def _retrace(self) -> None:
         store, shown = self.store, self.variables.shown
@@ -352,6 +324,7 @@ class Search:
         store.is_learning = False
         self.solutions = 0
         self.barren = 0
+        self.is_whole = False
         self.floor = 1
         self.decide(CONSTANT, 1, False)
         self.phase = _FINISHED

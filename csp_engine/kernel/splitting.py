@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.search import _CELL, _FRAME, _IS_OPEN, _PAYLOAD, _SEARCHING, Search
+from csp_engine.kernel.search import _SEARCHING, Search
 from csp_engine.kernel.store import opposite, opposite_cell
 
 Decision = tuple[int, int, bool]  # a cell's name, a payload, and whether it is open
@@ -60,13 +60,12 @@ class Splitter:
         path: Path = []
         is_adrift = False  # the decisions so far no longer record what was ruled out
         for level in range(_SUPPOSED + 1, search.store.level + 1):
-            cell = search.frames[level * _FRAME + _CELL]
-            payload = search.frames[level * _FRAME + _PAYLOAD]
+            cell, payload = search.decisions.literal(level)
             # Learning would take back its decisions at the next restart, so keep just one.
             if cell not in self.names or (search.store.is_learning and level > search.floor):
                 is_adrift = True
             if cell in self.names:
-                is_open = is_adrift or search.frames[level * _FRAME + _IS_OPEN] != 0
+                is_open = is_adrift or search.decisions.is_open(level)
                 path.append((self.names[cell], payload, is_open))
                 if is_adrift:
                     break

@@ -26,6 +26,7 @@ class Numbers:
         self.unknowns = unknowns
         self.known: dict[Expr, Ratio] = {}
         self.of_unknown: list[Ratio | None] = [None] * len(unknowns.decoder.xs)
+        self.extrema: dict[object, Ratio] = {}
         self.occupants: dict[tuple[int, int, object], int] = {}
 
     def refresh(self) -> None:
@@ -81,13 +82,22 @@ class Numbers:
         if op == ops.ABS:
             return ratios.absolute(args[0])
         if op in (ops.MIN, ops.MAX):
-            return ratios.extremum(args, 1 if op == ops.MAX else -1)
+            return self._extremum(expr, args)
         if op == ops.ELEMENT:
             return self._element(args[0], args[1:])
         row = args[0].top
         if op == ops.OCCUPANT and row.low >= 1 and row.high < len(args) and args[0].is_integer():
             return self._occupant(expr, args)
         return self._first_match(expr, args)
+
+    def _extremum(self, expr: Expr, args: list[Ratio]) -> Ratio:
+        """A running maximum or minimum builds on the one before it."""
+        key = (expr.op, tuple(expr.args))
+        earlier = self.extrema.get((expr.op, tuple(expr.args[:-1])))
+        if earlier is not None:
+            args = [earlier, args[-1]]
+        result = self.extrema[key] = self.ratios.extremum(args, 1 if expr.op == ops.MAX else -1)
+        return result
 
     def _element(self, index: Ratio, entries: list[Ratio]) -> Ratio:
         ratios = self.ratios

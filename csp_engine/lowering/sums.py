@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from math import gcd
-from typing import Final, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.base import FALSE, TRUE, Lit, View
-from csp_engine.constraints.binary import Binary
-from csp_engine.constraints.count import Count
-from csp_engine.constraints.equality import Equal, NotEqual
 from csp_engine.constraints.linear import AtMost, SumDiffers
 from csp_engine.constraints.lookup import Lookup
 from csp_engine.constraints.order import Order
 from csp_engine.constraints.predicate import places_of, value_literals
-from csp_engine.kernel.bits import WIDTH, below, bit, zeros
+from csp_engine.kernel.bits import WIDTH, below, bit
 from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
 from csp_engine.lowering.gates import Gates, check_magnitude
 from csp_engine.lowering.groups import Groups
+from csp_engine.lowering.shapes import post_count, post_pair
 from csp_engine.lowering.terms import MANY, Part, Term, combine, minus, of_variable
 from csp_engine.lowering.wide import WideLiterals
-
-_MAX_PAIRWISE: Final = 4  # "at most one" of up to so many literals is written as clauses
 
 
 @final
@@ -137,11 +133,11 @@ class Sums:
             self.wide.require_between(x, low, high, unless)
         elif x != MANY:
             self.gates.clause([*unless, self.literal(term, low, high)])
-        elif self._count(term, low, high, unless):
+        elif post_count(self.gates, term, low, high, unless):
             return
         elif low == high and not unless and (cage := self.groups.distinct_sum(term, low)):
             self.gates.add(cage, TRUE)
-        elif not self._pair(term, low, high, True, unless):
+        elif not post_pair(self.gates, term, low, high, True, unless):
             self._linear(term, low, high, self.gates.guard(unless))
 
     def forbid(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
@@ -152,7 +148,7 @@ class Sums:
             self.require(term, term.low, low - 1, unless)
         elif low > high or term.only_variable() != MANY:
             self.gates.clause([*unless, self.literal(term, low, high).negated()])
-        elif self._pair(term, low, high, False, unless):
+        elif post_pair(self.gates, term, low, high, False, unless):
             return
         elif low == high:
             xs, weights, offset = self.flatten(term)
@@ -161,67 +157,6 @@ class Sums:
         else:
             under = self.literal(term, term.low, low - 1)
             self.require(term, high + 1, term.high, [*unless, under])
-
-    def _pair(self, term: Term, low: int, high: int, truth: bool, unless: list[Lit]) -> bool:
-        """Post a condition on just two small variables value by value, if that prunes more."""
-        store, parts = self.store, term.parts
-        x, y = parts[0].x, parts[-1].x
-        for part in parts:
-            if x == y:
-                y = part.x
-            if part.x != x and part.x != y:
-                return False
-        if store.is_wide(x) or store.is_wide(y):
-            return False
-        if len(parts) == 2 and parts[0].is_plain() and parts[1].is_plain():
-            if low != high:
-                return False
-            weight = parts[0].weight
-            if weight == -parts[1].weight and (low - term.constant) % weight == 0:
-                shift = (low - term.constant) // weight + int(store.base[y] - store.base[x])
-                shift = max(-WIDTH, min(shift, WIDTH))
-                guard = self.gates.guard(unless)
-                self.gates.add(Equal(x, y, shift) if truth else NotEqual(x, y, shift), guard)
-                return True
-        lefts, rights = term.values(store, x), term.values(store, y)
-        partners = zeros(len(lefts))
-        for place, left in enumerate(lefts):
-            for other, right in enumerate(rights):
-                if (low <= left + right - term.constant <= high) == truth:
-                    partners[place] |= bit(other)
-        self.gates.add(Binary(x, y, partners), self.gates.guard(unless))
-        return True
-
-    def _count(self, term: Term, low: int, high: int, unless: list[Lit]) -> bool:
-        """Post a sum of equally weighted literals as a count."""
-        step = abs(term.parts[0].weight)
-        literals: list[Lit] = []
-        offset = term.constant
-        for part in term.parts:
-            if not part.mask or abs(part.weight) != step:
-                return False
-            literal = self.gates.literal(part.x, part.mask if part.weight > 0 else ~part.mask)
-            offset += min(part.weight, 0) + (step if literal is TRUE else 0)
-            if literal.cell != CONSTANT:
-                literals.append(literal)
-        low, high = max(0, -((offset - low) // step)), min(len(literals), (high - offset) // step)
-        if low > high:
-            self.gates.clause(unless)
-        elif low == len(literals) or high == 0:
-            for literal in literals:
-                self.gates.clause([*unless, literal if low else literal.negated()])
-        elif low <= 1 and high >= len(literals) - 1:
-            if low:
-                self.gates.clause(unless + literals)
-            if high < len(literals):
-                self.gates.clause(unless + [literal.negated() for literal in literals])
-        elif low == 0 and high == 1 and len(literals) <= _MAX_PAIRWISE:
-            for at, literal in enumerate(literals):
-                for earlier in literals[:at]:
-                    self.gates.clause([*unless, literal.negated(), earlier.negated()])
-        else:
-            self.gates.add(Count(literals, low, high), self.gates.guard(unless))
-        return True
 
     def _linear(self, term: Term, low: int, high: int, guard: Lit) -> None:
         xs, weights, offset = self.flatten(term)

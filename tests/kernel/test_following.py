@@ -117,7 +117,7 @@ def test_the_choice_of_variable(variable_choice, first):
 
 @pytest.mark.parametrize("goal", ["", "minimize 99 * x[3] - 7 * x[1] * x[6] - x[5] - 40 * x[2]"])
 @pytest.mark.parametrize("hidden", ["", "hidden var h in 0..2\nrule (x[1] + x[4] + h) % 5 < 2"])
-@pytest.mark.parametrize("value_choice", ["indomain_min", "indomain_reverse_split"])
+@pytest.mark.parametrize("value_choice", ["indomain_min", "indomain_reverse_split", None])
 def test_learning_that_rests_and_resumes_loses_and_repeats_nothing(goal, hidden, value_choice):
     text = f"""
         var x[1..6] in 1..4
@@ -125,9 +125,10 @@ def test_learning_that_rests_and_resumes_loses_and_repeats_nothing(goal, hidden,
         for i in 1..4 {{ rule (x[i] + 2 * x[i + 1] + x[i + 2] + x[1] * x[6]) % 3 != 1 }}
         rule sum(x) % 4 = 1
         {goal}"""
-    puzzle = planned(text, "input_order", value_choice)
+    puzzle = planned(text, "input_order", value_choice) if value_choice else ground(text)
     solver = Solver(puzzle, Deadline())
     search = solver.search
+    search.free_trial, search.free_useful_skips = 1, 1000
     search.patience = search.patience_per_solution = search.small_tree = 0
     search.trial, search.first_rest, search.useful_skips = 1, 1, 1000
     assert sorted(by_search(puzzle, solver, "auto", 0)) == sorted(by_brute_force(puzzle))
