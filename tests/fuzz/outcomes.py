@@ -7,6 +7,7 @@ from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic
 
 from click.testing import CliRunner
 
@@ -40,6 +41,7 @@ def outcome_of(reader, data, seconds, patience):
     with chdir(_FOLDER.name):
         for name, content in files.items():
             Path(name).write_bytes(content)
+        started = monotonic()
         try:
             with _watchdog(patience):
                 result = CliRunner().invoke(commands, arguments, catch_exceptions=False)
@@ -47,13 +49,15 @@ def outcome_of(reader, data, seconds, patience):
             return _fault(error)
     if "Incomplete: out of memory" in result.stderr:
         return Outcome(FAULT, "out of memory")
-    if result.exit_code not in _KINDS:
+    if result.exit_code not in _KINDS or result.stderr.startswith("Usage:"):
         return Outcome(FAULT, f"exit status {result.exit_code}", result.stderr)
     try:
         printed = _without_statistics(result.stdout) if "--json" in arguments else result.stdout
     except ValueError:
         return Outcome(FAULT, "the output is not JSON", result.stdout)
-    kind = LIMIT if printed.endswith("=====UNKNOWN=====\n") else _KINDS[result.exit_code]
+    kind = _KINDS[result.exit_code]
+    if arguments[0] == "minizinc" and kind == ANSWER and monotonic() - started >= seconds:
+        kind = LIMIT  # it exits with 0 all the same
     return Outcome(kind, printed + result.stderr)
 
 
