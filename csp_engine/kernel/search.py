@@ -179,8 +179,6 @@ class Search:
             else:
                 self.phase = _ANALYSING
         elif self.failures < self.rest_until:
-            if self.follower is None:
-                self.brancher.blame_level()
             self._flip(self.store.level)
         elif self.barren > self._allowance() and not self._looks_small():
             if self.rest_until:
