@@ -111,7 +111,7 @@ class Conditions(Builder):
     def enforce(self, condition: object, truth: bool, unless: list[Lit]) -> None:
         """Make a condition true, or false, unless one of the literals holds."""
         if not isinstance(condition, Expr) or is_literal(condition) or condition in self.known:
-            self.gates.clause([*unless, self._signed(condition, truth)])
+            self.gates.imply(unless, self._signed(condition, truth))
             return
         try:
             self._enforce(condition, truth, unless)
@@ -130,7 +130,7 @@ class Conditions(Builder):
         elif op == ops.IFF:
             self._enforce_iff(expr, truth, unless)
         elif op not in (ops.AND, ops.OR) or not self._may_unfold(expr):
-            self.gates.clause([*unless, self._signed(expr, truth)])
+            self.gates.imply(unless, self._signed(expr, truth))
         elif (op == ops.AND) == truth:
             if len(unless) > _MAX_UNLESS:
                 unless = [self.gates.any_of(unless)]
@@ -140,6 +140,8 @@ class Conditions(Builder):
             self._enforce_some(expr, truth, unless)
 
     def _signed(self, condition: object, truth: bool) -> Lit:
+        if not truth and type(condition) is Unknown:
+            return self.gates.literal(self.decoder.xs[condition.number], ~2)
         return self.literal(condition) if truth else self.literal(condition).negated()
 
     def _may_unfold(self, expr: Expr) -> bool:
@@ -197,7 +199,7 @@ class Conditions(Builder):
     def _enforce_call(self, call: Call, truth: bool, unless: list[Lit]) -> None:
         defined = self._defined(call)
         if truth:
-            self.gates.clause([*unless, defined])
+            self.gates.imply(unless, defined)
         else:
             unless = [*unless, defined.negated()]
         if truth and _type_of(call).post(self, call, self.gates.guard(unless)):

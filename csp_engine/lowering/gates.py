@@ -84,13 +84,17 @@ class Gates:
             self.spend(propagator.effort)
 
     def clause(self, literals: list[Lit]) -> None:
-        length = self._gather(literals)
+        self.imply(literals, FALSE)
+
+    def imply(self, unless: list[Lit], literal: Lit) -> None:
+        """Make a literal true unless one of the others is."""
+        length = self._gather(unless, literal)
         if length >= 0:
             self._give(length)
 
     def clause_with_bounds(self, literals: list[Lit], bounds: list[tuple[int, int]]) -> None:
         """A clause that also has bound literals, as (cell, payload), on different cells."""
-        length = self._gather(literals)
+        length = self._gather(literals, FALSE)
         if length < 0:
             return
         for cell, payload in bounds:
@@ -107,17 +111,18 @@ class Gates:
         else:
             self.network.clauses.give(self.buffer, length)
 
-    def _gather(self, literals: list[Lit]) -> i64:
+    def _gather(self, literals: list[Lit], last: Lit) -> i64:
         """Buffer the open literals, one a cell; return the length, or -1 if one holds."""
         state = self.store.state
         if len(self.buffer) < 2 * len(literals) + 4:
             self.buffer = enlarged(self.buffer, 2 * len(literals) + 4)
         if len(self.slot) < len(state):
             self.slot = enlarged(self.slot, len(state))
-        self.spend(len(literals))
+        self.spend(len(literals) + 1)
         buffer, slot = self.buffer, self.slot
         length: i64 = 0
-        for literal in literals:
+        for place in range(len(literals) + 1):
+            literal = literals[place] if place < len(literals) else last
             cell = literal.cell
             mask = literal.mask & state[cell]
             if not mask:
@@ -136,7 +141,7 @@ class Gates:
 
     def any_of(self, literals: list[Lit]) -> Lit:
         """A literal that is true just when one of these is."""
-        length = self._gather(literals)
+        length = self._gather(literals, FALSE)
         if length <= 2:
             return TRUE if length < 0 else Lit(self.buffer[0], self.buffer[1]) if length else FALSE
         options = [Lit(self.buffer[at], self.buffer[at + 1]) for at in range(0, length, 2)]

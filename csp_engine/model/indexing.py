@@ -83,6 +83,8 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
             hint = f"for what shares its row, write `{show(indexes[0])} of {show(target)}`"
         raise expected("a list or a map to look in", target, hint)
     key, rest = indexes[0], indexes[1:]
+    if isinstance(target, list) and isinstance(key, int) and 0 < key <= len(target):
+        return _lookup(target[key - 1], rest, default)
     if _has_tuple_keys(target):
         first = _first_key(target)
         if rest and not is_list(key) and _nesting(key) < _nesting(first):

@@ -15,17 +15,20 @@ def negate(condition: object) -> object:
 
 
 def all_of(conditions: list[object]) -> object:
-    return _connect(AND, conditions)
+    return connect(AND, conditions.copy())
 
 
 def any_of(conditions: list[object]) -> object:
-    return _connect(OR, conditions)
+    return connect(OR, conditions.copy())
 
 
-def _connect(op: int, conditions: list[object]) -> object:
+def connect(op: int, conditions: list[object]) -> object:
+    """`AND` or `OR` of a list that it may keep."""
     deciding = op == OR
+    if not conditions:
+        return not deciding
     if len(conditions) > 1 and all(_is_undecided(condition) for condition in conditions):
-        return Expr(op, conditions.copy(), BOOLEAN)
+        return Expr(op, conditions, BOOLEAN)
     decided = False
     undecided: list[object] = []
     for condition in conditions:
@@ -67,7 +70,7 @@ def parity(conditions: list[object]) -> object:
 
 
 def implies(a: object, b: object) -> object:
-    return any_of([negate(a), b])
+    return connect(OR, [negate(a), b])
 
 
 def defined(operands: list[object]) -> object:

@@ -9,7 +9,8 @@ from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.hidden import hidden_value
-from csp_engine.language.grounding.loops import Passes, Reader, unroll
+from csp_engine.language.grounding.loops import Passes, Reader, each_value, is_plain_loop, unroll
+from csp_engine.language.grounding.recalling import call_key
 from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope, Varying
 from csp_engine.language.syntax import (
     Binary,
@@ -31,7 +32,7 @@ from csp_engine.model import arithmetic, logic
 from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import Expr, Number, Relation
+from csp_engine.model.expressions import AND, OR, Expr, Number, Relation
 from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
 from csp_engine.model.indexing import ABSENT, get, index, plain_entry
@@ -63,7 +64,9 @@ class ExpressionReader(Reader):
         self.any_word_is_a_symbol = False
         self.open_expressions = 0
         self.open_calls = 0
-        self.results: dict[object, object] | None = None  # of calls, while no name can change
+        # Of calls, while no name can change.
+        self.results: dict[Definition, dict[object, object]] | None = None
+        self.remembered = 0
         self.solution: Evaluator | None = None  # the hidden one, which `value(e)` reads
 
     def value(self, node: Node, scope: Scope) -> object:
@@ -125,6 +128,8 @@ class ExpressionReader(Reader):
         if type(node) is Conditional:
             return self._conditional(node, scope)
         if type(node) is Comprehension:
+            if is_plain_loop(node.loops):
+                return each_value(self, node.element, node.loops[0], scope)
             return self._elements(node, unroll(self, node.loops, scope, False))
         if type(node) is Field:
             return index(self.value(node.target, scope), [node.field.name])
@@ -177,7 +182,7 @@ class ExpressionReader(Reader):
             left, right = self.value(operands[0], scope), self.value(operands[1], scope)
             return operators.shift(node.operators[0], left, right)
         terms = self.values(operands, scope)
-        if not is_sequence(terms[0]):
+        if not is_sequence(terms[0]) and not all(isinstance(term, int) for term in terms):
             weights: list[Number] = [1]
             weights += [1 if operator == "+" else -1 for operator in node.operators]
             return arithmetic.weighted_sum(terms, weights)
@@ -216,6 +221,9 @@ class ExpressionReader(Reader):
             return self._connective(node.items, scope, tag == syntax.OR)
         if tag == syntax.XOR:
             return logic.parity([self.condition(item, scope) for item in node.items])
+        if tag == syntax.TUPLE and len(node.items) == 2:
+            self.budget.spend(2)
+            return (self.value(node.items[0], scope), self.value(node.items[1], scope))
         values = self.values(node.items, scope)
         if tag == syntax.JOIN:
             values = join(values)
@@ -230,7 +238,7 @@ class ExpressionReader(Reader):
                 undecided.append(condition)
             elif bool(condition) == deciding:
                 return deciding
-        return logic.any_of(undecided) if deciding else logic.all_of(undecided)
+        return logic.connect(OR if deciding else AND, undecided)
 
     def _binary(self, node: Binary, scope: Scope) -> object:
         if node.tag == syntax.IMPLIES:
@@ -346,6 +354,8 @@ class ExpressionReader(Reader):
         """An argument of `sum`, `all` or `any`: what an unknown filter drops has no effect."""
         if type(node) is not Comprehension:
             return self.value(node, scope)
+        if is_plain_loop(node.loops):
+            return each_value(self, node.element, node.loops[0], scope)
         passes = unroll(self, node.loops, scope, True)
         elements = self._elements(node, passes)
         for place, guard in enumerate(passes.guards):
@@ -357,9 +367,10 @@ class ExpressionReader(Reader):
 
     def _recall(self, definition: Definition, call: Call, arguments: list[object]) -> object:
         """A recursive `define` is worked out only once for the same simple constants."""
-        was_open, results = definition.is_open, self.results
+        was_open = definition.is_open
         definition.is_recursive = definition.is_recursive or was_open
-        key = _call_key(definition, arguments) if results is not None else None
+        results = self._results_of(definition)
+        key = call_key(arguments) if results is not None else None
         if key is not None and results is not None:
             known = results.get(key, UNBOUND)
             if known is not UNBOUND:
@@ -367,9 +378,20 @@ class ExpressionReader(Reader):
         definition.is_open = True
         result = self._expand(definition, call, arguments)
         definition.is_open = was_open
-        if key is not None and results is not None and len(results) < _MAX_REMEMBERED:
+        if key is not None and results is not None and self.remembered < _MAX_REMEMBERED:
+            self.remembered += 1
             results[key] = result
         return result
+
+    def _results_of(self, definition: Definition) -> dict[object, object] | None:
+        if self.results is None or not definition.is_recursive:
+            return None
+        results = self.results.get(definition)
+        if results is None:
+            if not self.results:
+                self.remembered = 0
+            results = self.results[definition] = {}
+        return results
 
     def _expand(self, definition: Definition, call: Call, arguments: list[object]) -> object:
         statement = definition.statement
@@ -397,19 +419,6 @@ class ExpressionReader(Reader):
             raise
         self.open_calls -= 1
         return result
-
-
-def _call_key(definition: Definition, arguments: list[object]) -> object:
-    """None unless all are integers, symbols or positions: `true` must not pass for 1."""
-    if not definition.is_recursive:
-        return None
-    for argument in arguments:
-        if isinstance(argument, tuple):
-            if len(argument) != 2 or type(argument[0]) is not int or type(argument[1]) is not int:
-                return None
-        elif type(argument) is not int and not isinstance(argument, str):
-            return None
-    return (definition, tuple(arguments))
 
 
 def _is_data(value: object) -> bool:

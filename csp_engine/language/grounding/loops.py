@@ -10,8 +10,9 @@ from csp_engine.language.syntax import Loop, Name, Node, Series
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import boolean, expected, in_words
 from csp_engine.model.limits import check_length
-from csp_engine.model.lists import entry_at, is_sequence, length
+from csp_engine.model.lists import entries, entry_at, is_sequence, length
 from csp_engine.model.logic import all_of
+from csp_engine.model.values import is_range
 
 
 class Reader:
@@ -52,6 +53,26 @@ def unroll(reader: Reader, loops: list[Loop], scope: Scope, unknown_filters: boo
     return passes
 
 
+def is_plain_loop(loops: list[Loop]) -> bool:
+    return len(loops) == 1 and loops[0].condition is None
+
+
+def each_value(reader: Reader, element: Node, loop: Loop, scope: Scope) -> list[object]:
+    """A comprehension of one loop with no filter, the usual kind, needs no list of passes."""
+    budget = reader.budget
+    try:
+        made = entries(loop_source(reader.value(loop.source, scope))).copy()
+        budget.spend(len(made))
+    except PuzzleError as error:
+        error.locate(loop.source.span)
+        raise
+    started_at = budget.steps
+    for place in range(len(made)):
+        made[place] = reader.value(element, bind(loop.pattern, made[place], scope, True))
+        budget.check_pace(started_at, place + 1, len(made))
+    return made
+
+
 def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> Passes:
     """Every source is sized before any pass is made, so that too many are refused at once."""
     sources = [loop_source(reader.value(loop.source, scope)) for scope in outer.scopes]
@@ -66,9 +87,11 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
     started_at, done = reader.budget.steps, 0
     for place, source in enumerate(sources):
         around, outer_guard = outer.scopes[place], outer.guards[place]
+        listed, first = (None, source.start) if is_range(source) else (entries(source), 0)
         for turn in range(length(source)):
             reader.budget.spend(1)
-            scope = bind(loop.pattern, entry_at(source, turn), around, True)
+            entry: object = first + turn if listed is None else listed[turn]
+            scope = bind(loop.pattern, entry, around, True)
             guard = outer_guard
             if condition is not None:
                 kept = reader.condition(condition, scope)

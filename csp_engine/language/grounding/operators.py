@@ -83,6 +83,8 @@ def _range(low: object, high: object) -> object:
 
 def between(value: object, low: object, high: object, inside: bool) -> object:
     """`value in low..high`, or `not in`. Here the ends may be unknown."""
+    if isinstance(value, int) and isinstance(low, int) and isinstance(high, int):
+        return (low <= value <= high) == inside
     if not (isinstance(plain(low), Expr) or isinstance(plain(high), Expr)):
         return comparisons.member(value, _range(low, high), inside)
     conditions = [comparisons.at_most(low, value), comparisons.at_most(value, high)]

@@ -6,12 +6,12 @@ from csp_engine.model import arithmetic
 from csp_engine.model.choices import element, where_defined
 from csp_engine.model.comparisons import at_most, check_comparable, equal, match
 from csp_engine.model.errors import PuzzleError, UndefinedError
-from csp_engine.model.expressions import Number, Unknown
+from csp_engine.model.expressions import AND, OR, Number, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
 from csp_engine.model.kinds import boolean, number, quote
 from csp_engine.model.limits import MAX_NUMBER_BITS, check_length, past_limit
 from csp_engine.model.lists import entries, flatten, is_list, length
-from csp_engine.model.logic import all_of, any_of
+from csp_engine.model.logic import all_of, any_of, connect
 from csp_engine.model.ordering import extreme
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Array, Item, has_unknown, key_of
@@ -67,7 +67,10 @@ def count(arguments: list[object]) -> object:
 
 
 def _count_true(arguments: list[object]) -> object:
-    return arithmetic.total([boolean(value) for value in _operands(arguments)])
+    operands = _operands(arguments)
+    for place in range(len(operands)):
+        operands[place] = boolean(operands[place])
+    return arithmetic.total(operands)
 
 
 def count_distinct(arguments: list[object]) -> object:
@@ -115,11 +118,11 @@ def index_of(listed: object, wanted: object) -> object:
 
 
 def every(arguments: list[object]) -> object:
-    return all_of(_operands(arguments))
+    return connect(AND, _operands(arguments))
 
 
 def some(arguments: list[object]) -> object:
-    return any_of(_operands(arguments))
+    return connect(OR, _operands(arguments))
 
 
 def exactly(bound: object, arguments: list[object]) -> object:

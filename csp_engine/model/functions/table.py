@@ -49,7 +49,8 @@ class Function:
         if self.loose:
             if self.most == 1:
                 return body(puzzle, arguments) if self.reads_puzzle else body(arguments)
-            arguments = [*arguments[: self.most - 1], arguments[self.most - 1 :]]
+            assert self.most == 2
+            arguments = [arguments[0], arguments[1:]]
         return body(puzzle, *arguments) if self.reads_puzzle else _apply(body, arguments)
 
     def _call_with(self, arguments: list[object], at: int, puzzle: Puzzle, new: object) -> object:
