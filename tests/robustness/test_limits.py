@@ -65,7 +65,7 @@ def test_a_timeout_covers_the_files_that_instances_share(csp, no_allowance, comm
     [
         ("solve - --svg", "pictures.puzzles.Illustrator.solution_svg"),
         ("solve - --blank --svg", "pictures.puzzles.blank_svg"),
-        ("explain - --html", "render.page.explanation_page"),
+        ("explain - --html", "pictures.page.explanation_page"),
     ],
 )
 def test_a_timeout_covers_drawing(csp, no_allowance, monkeypatch, command, drawer):
