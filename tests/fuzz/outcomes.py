@@ -58,6 +58,8 @@ def outcome_of(reader, data, seconds, patience):
     kind = _KINDS[result.exit_code]
     if arguments[0] == "minizinc" and kind == ANSWER and monotonic() - started >= seconds:
         kind = LIMIT  # it exits with 0 all the same
+    if "Incomplete: " in result.stderr:
+        kind = LIMIT  # for one line of `--each`, while another line is bad
     return Outcome(kind, printed + result.stderr)
 
 

@@ -19,6 +19,7 @@ FAULTS = {
     "a choice as in Python": ("text", "ask 1 if true else 2", REFUSED, "condition comes first"),
     "a filter with no loop": ("text", "ask 1 if true", REFUSED, "expected an operator or the end"),
     "maps compared": ("text", "ask 76 + ({1: 2, 3: 4} = {3: 4, 1: 2})", ANSWER, "77"),
+    "a loop over a Boolean": ("text", "ask [n for n in 1 = 2]", REFUSED, "but found `false`"),
     "a backward range": ("regex", "[3-1]", REFUSED, "write `1-3`"),
     "arrays that double": (
         "flatzinc",

@@ -112,7 +112,7 @@ def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> P
 def loop_source(value: object) -> object:
     if isinstance(value, dict):
         return list(value)
-    if isinstance(value, int):
+    if type(value) is int:
         raise expected("a list to loop over", value, "for the numbers up to `n`, write `1..n`")
     return value
 
