@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
+
+_MOST_STEPS_KEPT: Final = 10_000
 
 
 @final
@@ -25,6 +27,7 @@ class Automaton:
         self.entered_on = [start]
         self.follow: list[int] = [0]
         self.final = 0
+        self._steps: dict[tuple[int, object], int] = {}
 
     def new_state(self, values: ValueSet) -> int:
         self.entered_on.append(values)
@@ -56,13 +59,25 @@ class Automaton:
         return states
 
     def accepts(self, values: list[object]) -> bool:
-        states = [0]
+        """Steps are kept, as a table asks about thousands of words that differ little."""
+        states = 1
         for value in values:
-            reached = 0
-            for state in states:
-                reached |= self.follow[state]
-            states = [state for state in members(reached) if self.entered_on[state].has(value)]
-        return any(self.final >> state & 1 for state in states)
+            step = states, value
+            if step not in self._steps:
+                if len(self._steps) >= _MOST_STEPS_KEPT:
+                    self._steps.clear()
+                self._steps[step] = self._after(states, value)
+            states = self._steps[step]
+        return states & self.final != 0
+
+    def _after(self, states: int, value: object) -> int:
+        reached = entered = 0
+        for state in members(states):
+            reached |= self.follow[state]
+        for state in members(reached):
+            if self.entered_on[state].has(value):
+                entered |= 1 << state
+        return entered
 
 
 def members(states: int) -> list[int]:

@@ -20,6 +20,12 @@ FAULTS = {
     "a filter with no loop": ("text", "ask 1 if true", REFUSED, "expected an operator or the end"),
     "maps compared": ("text", "ask 76 + ({1: 2, 3: 4} = {3: 4, 1: 2})", ANSWER, "77"),
     "a loop over a Boolean": ("text", "ask [n for n in 1 = 2]", REFUSED, "but found `false`"),
+    "a large pattern, negated": (
+        "text",
+        'var x[1..13] in 0..1\nrule not regex(x, "(' + ".|" * 900 + '.)* 1")',
+        ANSWER,
+        "0",
+    ),
     "a backward range": ("regex", "[3-1]", REFUSED, "write `1-3`"),
     "arrays that double": (
         "flatzinc",
