@@ -14,7 +14,9 @@ expect = pytest.importorskip("playwright.sync_api", reason="playwright is not in
 EINSTEIN = (resources.folder("puzzles") / "einstein.csp").read_text()
 UNIQUE = "Exactly one solution"
 SMALL = "var x in 1..3\nclue x > 2\n"
-PIGEONS = "var p[1..40] in 1..39\nfor i in 1..40, j in 1..40 if i < j { rule p[i] != p[j] }"
+# The Ramsey number R(4, 4) is 18, so this has no solution, and no search can soon show that.
+ENDLESS = """var red[pairs(1..18)] in bool
+for four in subsets(1..18, 4) { rule 0 < sum(red[edge] for edge in pairs(four)) < 6 }"""
 
 
 def write(page, text):
@@ -211,7 +213,7 @@ def test_the_puzzle_to_start_with_is_opened_once(serve, tab, tmp_path):
 def test_a_runaway_puzzle_meets_the_time_limit(serve, tab):
     server = serve("--timeout", "1")
     page = tab(server)
-    for text in (PIGEONS, "var x in 1..2\nclue spins(x)"):
+    for text in (ENDLESS, "var x in 1..2\nclue spins(x)"):
         write(page, text)
         settled(page, "No verdict")
         expect(page.locator(".limit")).to_contain_text("the time limit of 1 s")
@@ -226,8 +228,8 @@ def test_the_page_survives_runaway_puzzles(page):
     expect(page.locator(".limit")).to_contain_text("the memory limit of 300 MB")
     write(page, "var x in 1..2\nclue dies(x)")
     settled(page, "Error")
-    write(page, f'title "Pigeons"\n{PIGEONS}')
-    expect(page.locator("#title")).to_have_text("Pigeons")
+    write(page, f'title "Ramsey"\n{ENDLESS}')
+    expect(page.locator("#title")).to_have_text("Ramsey")
     expect(page.locator("#verdict")).to_have_text("Checking…")
     write(page, SMALL)  # long before the time limit
     settled(page, UNIQUE)
