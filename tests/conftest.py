@@ -7,6 +7,7 @@ installed package.
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,14 @@ def import_the_wanted_build():
             f"these tests want the {WANTED} build, but {folder} is {found}. "
             "With no C compiler, run `make test CSP_ENGINE_UNCOMPILED=1`."
         )
+
+
+def until(condition):
+    ends = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < ends
+        time.sleep(0.02)
+    return found
 
 
 def pytest_report_header():

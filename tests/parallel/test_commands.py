@@ -5,14 +5,13 @@ import re
 import signal
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
 from csp_engine import load
 from csp_engine.parallel import pools
-from tests.conftest import PATIENCE
+from tests.conftest import PATIENCE, until
 
 BOARDS = '{"n": 4, "id": "a"}\n\n{"n": 3}\nnot json\n{"n": "x", "id": 7}\n' + '{"n": 5}\n' * 6
 SMALL = ("zebra-generator", "--set", "houses=3", "--set", "categories=2", "--seed", "3")
@@ -84,14 +83,6 @@ def test_a_line_that_kills_every_worker_is_named(csp, death):
     assert run.stdout.splitlines() == [f"{n}: {'error' if n == 13 else n}" for n in range(1, 30)]
     assert "-:13: every worker that took up this line died" in run.stderr
     assert run.exit_code == 2
-
-
-def until(condition):
-    ends = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < ends
-        time.sleep(0.02)
-    return found
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "kill", "close"])

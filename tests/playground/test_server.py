@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import sys
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -13,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from csp_engine.cli.main import commands
-from tests.conftest import PATIENCE
+from tests.conftest import PATIENCE, until
 
 REASON = "the `web` extra is not installed"
 psutil = pytest.importorskip("psutil", reason=REASON)
@@ -48,14 +47,6 @@ def answer(line, text):
     while "done" not in found:
         message = json.loads(line.recv(PATIENCE))
         found[message["kind"]] = message
-    return found
-
-
-def until(condition):
-    ends = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < ends
-        time.sleep(0.02)
     return found
 
 
