@@ -20,7 +20,8 @@ test: $(VENV)/.extras $(VENV)/.group-test
 	CSP_TEST_BUILD=$(BUILD) $(BIN)/pytest -q -n auto
 
 test-uncompiled: $(INSTALLED) $(VENV)/.group-test
-	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering
+	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering \
+		tests/robustness/test_limits.py
 
 lint: $(VENV)/.extras $(VENV)/.group-lint
 	$(BIN)/ruff check
