@@ -82,14 +82,13 @@ def _draw_blank(run: Run, path: Path, force: bool) -> int:
 
 def _draw_solution(run: Run, solution: Solution | None, path: Path, force: bool) -> bool:
     """False if time ran out on the picture."""
-    from csp_engine.pictures.puzzles import Illustrator
+    from csp_engine.pictures.puzzles import solution_svg
 
-    model = run.model
-    if solution is None or model is None:
+    if solution is None:
         tell(f"`{path}` was not written: no solution was found.")
         return True
     note = UNPROVED if run.search.unproved else None
-    return _write(path, run.drawn(lambda: Illustrator(model).solution_svg(solution, note)), force)
+    return _write(path, run.drawn(partial(solution_svg, solution, note)), force)
 
 
 def _write(path: Path, picture: str | None, force: bool) -> bool:

@@ -7,7 +7,7 @@ and a worker keeps it between tasks (`worker`). A `Crew` submits tasks and survi
 To spread a search over processes of this machine:
 
     with LocalPool(jobs) as pool:  # from `csp_engine.parallel.pools`; it starts on first use
-        search = spread_over(pool, new_search(model, ...), most)  # from `csp_engine.api.model`
+        search = spread_over(pool, new_search(model, ...), most)  # from `csp_engine.api.starting`
         ...  # `next` or `count`, as for any search, and then `close`
 
 With an objective, the optimum is found in this process, and only its ties are spread.

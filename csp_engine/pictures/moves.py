@@ -43,13 +43,8 @@ def moves_svg(solution: Solution) -> str:
     return svg_text(draw(parts, captions, f"Cost: {safe_text(solution.cost)}"))
 
 
-def state_svg(solution: Solution, index: int) -> str:
-    """The state after `index` moves, under the last of them. Every step has the same size."""
-    return state_drawer(solution)(index)
-
-
 def state_drawer(solution: Solution) -> Callable[[int], str]:
-    """As `state_svg`, with the path laid out once for all its states."""
+    """Draws the state after so many moves, under the last of them. Every step has the same size."""
     parts, captions = parts_of(solution.states), _captions(solution)
     width, height = _panel_size(parts, captions, named=True)
 

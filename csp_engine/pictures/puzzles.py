@@ -36,7 +36,7 @@ from csp_engine.pictures.panels import (
     under,
 )
 from csp_engine.pictures.staircase import entity_table, staircase
-from csp_engine.render.text import colon_after
+from csp_engine.render.text import colon_after, labelled_answers
 
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20
@@ -59,15 +59,11 @@ class Illustrator:
         panels += [_answer(question, _SPACE_TO_WRITE, room) for question in self._questions()]
         return self._page(panels, room)
 
-    def solution_svg(self, solution: Solution, note: str | None = None) -> str:
+    def solution_svg(self, solution: Assignment, note: str | None = None) -> str:
         """A `note` goes at the foot, for what the reader should know of the search."""
-        if not isinstance(solution, Assignment):
-            return moves_svg(solution)
         values = {unknown: (solution._read(unknown),) for unknown in self._shape.shown}
         panels = self._panels(Knowledge(values))
-        answers = list(zip(self._questions(), solution.answers, strict=True))
-        if solution.objective is not None:
-            answers.insert(0, ("Objective", solution.objective))
+        answers = labelled_answers(solution, self._questions())
         room = _room(panels)
         panels += [_answer(question, answer, room) for question, answer in answers]
         if note is not None:

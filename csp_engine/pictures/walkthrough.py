@@ -29,10 +29,7 @@ class Frame:
 
 def walk_through(explainer: Explainer, explanation: Explanation) -> list[Frame]:
     """A frame for each step of the explanation that this explainer has just given."""
-    try:
-        illustrator = Illustrator(explainer.model)
-    except PuzzleError:
-        return [Frame(step.text, step.uses, str) for step in explanation.steps]
+    illustrator = Illustrator(explainer.model)
     return [
         Frame(step.text, step.uses, partial(illustrator.progress_svg, after, changed, before))
         for step, (before, after, changed) in zip(

@@ -22,7 +22,8 @@ from csp_engine.playground import messages
 from csp_engine.playground.limits import Limits, Message, failed, stopped
 from csp_engine.playground.messages import PLAIN
 from csp_engine.render.checks import check_text
-from csp_engine.render.explanations import explanation_text
+from csp_engine.render.explanations import ending_text
+from csp_engine.render.scalars import harmless
 from csp_engine.render.text import solution_text
 
 _VERDICTS: Final = ("none", "unique", "multiple")
@@ -127,7 +128,7 @@ class Job:
         start = Frame("The start.", [], lambda: Illustrator(model).progress_svg({}, ()))
         for frame in [start, *walk_through(explainer, explanation)]:
             self._tell_frame(frame)
-        ending = explanation_text(explanation, False, None, PLAIN).rpartition("\n\n")[2]
+        ending = harmless(ending_text(explanation, False, None))
         self._send({"kind": "ending", "text": " ".join(ending.split())})
         self._tell_limit(explainer)
 

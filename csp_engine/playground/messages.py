@@ -16,6 +16,7 @@ from csp_engine.playground.limits import Message
 from csp_engine.render.checks import check_text
 from csp_engine.render.scalars import inline
 from csp_engine.render.style import BOXES, Style
+from csp_engine.render.text import labelled_answers
 
 PLAIN: Final = Style(BOXES)
 _LISTED: Final = re.compile(r"  (line (\d+)|\S+) +(.*)")
@@ -46,9 +47,7 @@ def warning_message(warning: str, name: str) -> Message:
 
 def figure(solution: Solution, questions: Sequence[str], caption: str) -> Iterator[Message]:
     """A solution's picture, under those of its answers that fit on a line."""
-    totals = [("Objective", solution.objective), ("Cost", solution.cost)]
-    asked = [(label, value) for label, value in totals if value is not None]
-    asked += zip(questions, solution.answers, strict=True)
+    asked = labelled_answers(solution, questions)
     rows = [(label, text) for label, value in asked if len(text := inline(value)) <= _LINE]
     try:
         svg = solution_svg(solution)

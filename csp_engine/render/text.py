@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -22,14 +22,17 @@ class Drawn:
 
 def solution_text(solution: Solution, questions: Sequence[str], style: Style) -> str:
     """The values or the moves, then the objective or the cost and the answers, as paragraphs."""
-    asked = list(zip(map(harmless, questions), solution.answers, strict=True))
-    if solution.objective is not None:
-        asked.insert(0, ("Objective", solution.objective))
-    if solution.cost is not None:
-        asked.insert(0, ("Cost", solution.cost))
+    asked = labelled_answers(solution, map(harmless, questions))
     answers = [_named(label, colon_after(label), value, style) for label, value in asked]
     body = _values(solution, style) if solution.cost is None else [_moves(solution.moves)]
     return "\n\n".join(_paragraphs(body) + _paragraphs(answers))
+
+
+def labelled_answers(solution: Solution, questions: Iterable[str]) -> list[tuple[str, Any]]:
+    """The cost or the objective, if there is one, and then the answer to each question."""
+    totals = [("Cost", solution.cost), ("Objective", solution.objective)]
+    known = [(label, value) for label, value in totals if value is not None]
+    return known + list(zip(questions, solution.answers, strict=True))
 
 
 def colon_after(question: str) -> str:

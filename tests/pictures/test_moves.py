@@ -6,7 +6,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.pictures.canvas import HIGHLIGHT
-from csp_engine.pictures.moves import moves_svg, state_svg
+from csp_engine.pictures.moves import moves_svg, state_drawer
 
 
 def solved(name, **params):
@@ -44,7 +44,7 @@ def test_each_state_is_shown_with_its_move_and_its_changes(name):
     solution = solved(name)
     states = [flat(state) for state in solution.states]
     captions = ["Start", *(f"{n}. {move}" for n, move in enumerate(solution.moves, 1))]
-    steps = [state_svg(solution, index) for index in range(len(states))]
+    steps = [state_drawer(solution)(index) for index in range(len(states))]
     assert len({ElementTree.fromstring(step).get("viewBox") for step in steps}) == 1
     for drawn in (panels(moves_svg(solution)), [panels(step)[0] for step in steps]):
         assert [caption for caption, _ in drawn] == captions
@@ -54,7 +54,7 @@ def test_each_state_is_shown_with_its_move_and_its_changes(name):
 
 
 def test_a_grid_is_a_grid():
-    [(_, boxes)] = panels(state_svg(solved("sliding-puzzle", tiles=[[1, 2, 3], [4, 0, 5]]), 1))
+    [(_, boxes)] = panels(state_drawer(solved("sliding-puzzle", tiles=[[1, 2, 3], [4, 0, 5]]))(1))
     assert [box[0] for box in boxes] == list("123450")
     assert (len({box[2] for box in boxes}), len({box[3] for box in boxes})) == (3, 2)
 
@@ -68,7 +68,7 @@ def test_in_a_list_that_shrinks_only_the_new_value_is_highlighted():
 @pytest.mark.parametrize("end", ['<b>&"', ('<b>&"', 1), (('<b>&"',), (2,)), frozenset(['<b>&"'])])
 def test_any_state_from_python_is_drawn_and_markup_stays_text(end):
     solution = csp.state_puzzle((), lambda _: {'<b>&"': end}, goal=end).solve().solutions[0]
-    for svg in (moves_svg(solution), state_svg(solution, 1)):
+    for svg in (moves_svg(solution), state_drawer(solution)(1)):
         caption, boxes = panels(svg)[-1]
         assert caption == '1. <b>&"' and '<b>&"' in boxes[0][0]
         assert svg.startswith("<svg") and not any(s in svg for s in ("<b>", " id=", "<style"))
@@ -78,4 +78,4 @@ def test_too_many_moves_are_refused_but_each_step_can_be_shown():
     solution = csp.state_puzzle(0, lambda n: [n + 1], goal=1101).solve().solutions[0]
     with pytest.raises(csp.PuzzleError, match="1,101 moves are too many"):
         moves_svg(solution)
-    assert panels(state_svg(solution, 1101))[0][1][0][:2] == ["1101", True]
+    assert panels(state_drawer(solution)(1101))[0][1][0][:2] == ["1101", True]
