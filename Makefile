@@ -21,7 +21,7 @@ test: $(VENV)/.extras $(VENV)/.group-test
 
 test-uncompiled: $(INSTALLED) $(VENV)/.group-test
 	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering \
-		tests/robustness/test_limits.py
+		tests/solving tests/test_pinned_counts.py tests/robustness/test_limits.py
 
 lint: $(VENV)/.extras $(VENV)/.group-lint
 	$(BIN)/ruff check
@@ -51,8 +51,8 @@ $(VENV)/.extras: $(INSTALLED)
 	@touch $@
 
 $(INSTALLED): $(SOURCES) $(VENV)/.created
-	@echo "Building csp-engine. Compiling takes a few minutes."
-	$(PIP) install .
+	@echo "Building csp-engine. The first build takes a few minutes."
+	CSP_ENGINE_BUILD_CACHE=$(CURDIR)/build/cache $(PIP) install .
 	@$(BIN)/csp --version
 	@rm -f $(VENV)/.installed-*
 	@touch $@

@@ -2,39 +2,59 @@
 
 import os
 import runpy
+import shutil
 import sys
 import tempfile
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 from setuptools import find_packages, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
 # Each group becomes one library, so calls within it are inlined. The groups compile side by side.
 GROUPS = {
-    "grounding": [
-        "language/files.py",
-        "language/loading.py",
-        "language/grounding/*.py",
-        "language/states/*.py",
-        "language/writing/*.py",
+    "kernel": ["kernel/*.py", "propagators/**/*.py"],
+    "lowering": [
+        "constraints/*.py",
+        "lowering/*.py",
+        "solving/enumeration.py",
+        "solving/outcome.py",
+        "solving/solver.py",
     ],
-    "kernel": ["kernel/*.py", "constraints/*.py"],
+    "grounding": [
+        "language/candidates.py",
+        "language/files.py",
+        "language/grounder.py",
+        "language/parsed.py",
+        "language/grounding/*.py",
+    ],
     "model": ["model/**/*.py"],
-    "reading": ["language/syntax.py", "language/reading/*.py"],
     "statespace": ["statespace/*.py"],
-    "reasoning": ["reasoning/**/*.py"],
-    "lowering": ["lowering/*.py", "api/search.py"],
+    "reasoning": ["reasoning/**/*.py", "language/writing/*.py"],
+    "reading": ["language/syntax.py", "language/reading/*.py"],
+    "states": ["language/states/*.py"],
     "minizinc": ["minizinc/*.py"],
 }
+# These work on machine words, and gain from the compiler's every effort. The other groups mostly
+# call Python's runtime, and are as quick at -O1, which takes two thirds of the time.
+HOT = ["kernel", "statespace"]
 INTERPRETED = [
     "**/__init__.py",
-    "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
     "**/errors.py",
+    "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
     "language/reading/tables.py",
     "language/**/yaml*.py",
     "minizinc/configuration.py",
     "minizinc/running.py",
+    "reasoning/citing.py",
+    "reasoning/checking/answers.py",
+    "reasoning/checking/checker.py",
+    "reasoning/explaining/explainer.py",
+    "reasoning/generating/series.py",
+    "statespace/functions.py",
 ]
 TABLES = "csp_engine/language/reading/tables.py"
 PACKAGE_DATA = {
@@ -45,13 +65,16 @@ PACKAGE_DATA = {
 }
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 
-WANTED_FLAGS = [
-    "-fno-semantic-interposition",
-    "-Wno-error",
-]  # each is used if the compiler takes it
-# Bounds checks make mypyc's smallest functions look too large to inline.
-INLINING_FLAGS = ["--param=max-inline-insns-auto=150", "--param=inline-unit-growth=80"]
-HOTTEST = ["kernel"]
+# Each flag is used if the compiler takes it. Looking for warnings would double its time.
+FLAGS = ["-w", "-fno-semantic-interposition"]
+COOL_FLAGS = ["-O1"]
+HOT_FLAGS = [
+    # Bounds checks make mypyc's smallest functions look too large to inline.
+    "--param=max-inline-insns-auto=150",
+    "--param=inline-unit-growth=80",
+    "-flto=auto",  # shares one library's work among the cores
+]
+CACHE = os.environ.get("CSP_ENGINE_BUILD_CACHE")  # a folder, which `make` names
 
 
 class BuildWithTables(build_py):
@@ -62,6 +85,30 @@ class BuildWithTables(build_py):
         if not self.editable_mode:
             target = Path(self.build_lib, "csp_engine", "grammar", "tables.json")
             runpy.run_path(TABLES)["write"](target)
+
+
+class BuildWithCache(build_ext):
+    """Compiles only the libraries whose C or flags differ from those of the last build."""
+
+    def build_extension(self, module):
+        if not CACHE:
+            return super().build_extension(module)
+        built = Path(self.get_ext_fullpath(module.name))
+        kept = Path(CACHE, module.name, self.fingerprint(module))
+        if kept.exists():
+            built.parent.mkdir(parents=True, exist_ok=True)
+            return shutil.copy(kept, built)
+        super().build_extension(module)
+        shutil.rmtree(kept.parent, ignore_errors=True)
+        kept.parent.mkdir(parents=True)
+        return os.replace(shutil.copy(built, kept.with_suffix(".part")), kept)
+
+    def fingerprint(self, module):
+        tools = [sys.version, version("mypy"), getattr(self.compiler, "compiler_so", None)]
+        digest = sha256(repr([*tools, module.extra_compile_args]).encode())
+        for source in sorted({*module.sources, *module.depends}):
+            digest.update(Path(source).read_bytes())
+        return digest.hexdigest()
 
 
 def matching(patterns):
@@ -129,11 +176,12 @@ def extensions(scratch):
         separate=groups,
         target_dir=str(scratch / "c"),
     )
-    flags = [flag for flag in WANTED_FLAGS if can_compile(scratch, [flag])]
-    eager = [flag for flag in INLINING_FLAGS if can_compile(scratch, [flag])]
+    taken = {flag for flag in FLAGS + COOL_FLAGS + HOT_FLAGS if can_compile(scratch, [flag])}
     for module in modules:
-        is_hottest = any(f"native_{name}" in module.name for name in HOTTEST)
-        module.extra_compile_args = [*module.extra_compile_args, *flags, *eager * is_hottest]
+        is_hot = any(f"native_{name}" in module.name for name in HOT)
+        flags = [flag for flag in FLAGS + (HOT_FLAGS if is_hot else COOL_FLAGS) if flag in taken]
+        module.extra_compile_args = [*module.extra_compile_args, *flags]
+        module.extra_link_args = flags
     # The libraries go first, as they take longest; the rest are stubs that load them.
     return sorted(modules, key=lambda module: "native_" not in module.name)
 
@@ -146,6 +194,6 @@ with tempfile.TemporaryDirectory() as folder:
         package_data=PACKAGE_DATA
         | {f"csp_engine.{name}": patterns for name, patterns in BUNDLED.items()},
         ext_modules=extensions(Path(folder)),
-        cmdclass={"build_py": BuildWithTables},
+        cmdclass={"build_py": BuildWithTables, "build_ext": BuildWithCache},
         options={"build": {"build_base": folder}, "build_ext": {"parallel": os.cpu_count()}},
     )

@@ -13,7 +13,9 @@ from generators import digits, loops, shading
 from generators.drafts import Draft
 from grids import Params
 
-from csp_engine.api.loading import PuzzleFile, read_line
+from csp_engine.api.model import model_of
+from csp_engine.loading.files import PuzzleFile
+from csp_engine.loading.params import read_line
 
 Item = TypeVar("Item")
 
@@ -62,13 +64,13 @@ class Engine:
 
     def solve(self, params: Params, seconds: float | None = None) -> list[Any] | None:
         """Every solution, or two of them; None if time runs out."""
-        result = self._file.model(params).solve(limit=2, timeout=seconds)
+        result = model_of(self._file.session(params)).solve(limit=2, timeout=seconds)
         if not result.complete and len(result.solutions) < 2:
             return None
         return [solution[self._shown] for solution in result.solutions]
 
     def is_unique(self, puzzle: Params) -> bool:
-        return len(self._file.model(self.params(puzzle)).solve(limit=2).solutions) == 1
+        return len(self.solve(self.params(puzzle)) or []) == 1
 
 
 def flat(array: Any) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ from grids import Params
 from harness import duration
 
 import csp_engine as csp
-from csp_engine.api.build import BUILD
+from csp_engine.solving.build import BUILD
 
 TARGET = 1.7
 QUEENS = b"365596\n"

@@ -15,7 +15,7 @@ from harness import Figure, SkippedError, duration, measure, require
 from rows import ROWS, peak_megabytes
 
 import csp_engine
-from csp_engine.api.build import BUILD
+from csp_engine.solving.build import BUILD
 
 _NAMES = (*ROWS, "memory", "minizinc", *FAMILIES)
 _MEAN_TARGET = 5

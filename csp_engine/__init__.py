@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from csp_engine.version import __version__ as __version__
+
 __all__ = [
     "Check",
     "Cited",
@@ -31,33 +32,37 @@ __all__ = [
 
 if TYPE_CHECKING:
     from csp_engine.api.batches import each
-    from csp_engine.api.checking import Check, Cited
-    from csp_engine.api.custom.declaring import Propagator, constraint
-    from csp_engine.api.custom.domains import Domain
-    from csp_engine.api.custom.plugins import load_plugin
-    from csp_engine.api.explaining import Explanation, Step
+    from csp_engine.api.checking import Check
+    from csp_engine.api.custom import Propagator, constraint
     from csp_engine.api.functions import distinct, fn
-    from csp_engine.api.generating import Generated
-    from csp_engine.api.loading import PuzzleError, load, loads
+    from csp_engine.api.loading import load, loads
     from csp_engine.api.model import Model
-    from csp_engine.api.results import LimitError, Result, Solution, Stats
+    from csp_engine.api.results import Generated, Result, Solution
     from csp_engine.api.states import state_puzzle
     from csp_engine.api.terms import Term
+    from csp_engine.model.errors import PuzzleError
+    from csp_engine.plugins.domains import Domain
+    from csp_engine.plugins.registry import load_plugin
+    from csp_engine.reasoning.citing import Cited
+    from csp_engine.reasoning.explaining.explainer import Explanation, Step
+    from csp_engine.solving.limits import LimitError, Stats
 else:
     _HOMES = {
-        "batches": ("each",),
-        "checking": ("Check", "Cited"),
-        "custom.declaring": ("Propagator", "constraint"),
-        "custom.domains": ("Domain",),
-        "explaining": ("Explanation", "Step"),
-        "functions": ("distinct", "fn"),
-        "generating": ("Generated",),
-        "loading": ("PuzzleError", "load", "loads"),
-        "model": ("Model",),
-        "custom.plugins": ("load_plugin",),
-        "results": ("LimitError", "Result", "Solution", "Stats"),
-        "states": ("state_puzzle",),
-        "terms": ("Term",),
+        "api.batches": ("each",),
+        "api.checking": ("Check",),
+        "api.custom": ("Propagator", "constraint"),
+        "api.functions": ("distinct", "fn"),
+        "api.loading": ("load", "loads"),
+        "api.model": ("Model",),
+        "api.results": ("Generated", "Result", "Solution"),
+        "api.states": ("state_puzzle",),
+        "api.terms": ("Term",),
+        "model.errors": ("PuzzleError",),
+        "plugins.domains": ("Domain",),
+        "plugins.registry": ("load_plugin",),
+        "reasoning.citing": ("Cited",),
+        "reasoning.explaining.explainer": ("Explanation", "Step"),
+        "solving.limits": ("LimitError", "Stats"),
     }
 
     # Found on first use, so that importing one layer does not import all those above it.
@@ -65,7 +70,7 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         home = next(home for home, names in _HOMES.items() if name in names)
-        value = getattr(import_module(f"csp_engine.api.{home}"), name)
+        value = getattr(import_module(f"csp_engine.{home}"), name)
         globals()[name] = value
         return value
 

@@ -1,8 +1,8 @@
 """A differential campaign against CP-SAT, on models too large for brute force.
 
-Run `python -m tests.campaign SECONDS [FIRST_SEED]` with the `peers` group installed. Each model is
-written twice, as text and for CP-SAT, and the whole sets of (optimal) solutions must agree with
-learning off, on, and switched on and off during the search.
+The tests run its first seeds, and `python -m tests.campaign SECONDS [FIRST_SEED]` goes on. Each
+model is written twice, as text and for CP-SAT, whose side uses none of our code. The whole sets of
+(optimal) solutions must agree with learning off, on, and switched on and off during the search.
 """
 
 import itertools
@@ -15,8 +15,8 @@ from collections import Counter
 import networkx as nx
 from ortools.sat.python import cp_model
 
-from csp_engine.lowering.solver import Solver
 from csp_engine.model.deadline import Deadline
+from csp_engine.solving.solver import Solver
 from csp_engine.testing.solutions import by_search
 from tests.harness import ground
 
@@ -54,6 +54,7 @@ class Twin:
         for _ in range(dice.randint(len(self.names), 2 * len(self.names))):
             dice.choice(kinds)()
         dice.choice([self.circuit, self.runs, self.loop, self.connected, self.clause])()
+        dice.choice([self.schedule, self.inverse, self.clause])()
 
     def declare(self, name, values, planted):
         self.lines.append(f"var {name} in {values}")
@@ -177,6 +178,29 @@ class Twin:
         self.lines.append("rule circuit(s0, s1, s2, s3, s4, s5)")
         self.model.add_circuit(arcs)
 
+    def schedule(self):
+        names = self.some(4)
+        lengths, needs = ([self.dice.randint(1, 3) for _ in names] for _ in range(2))
+        tasks = [
+            self.model.new_fixed_size_interval_var(self.xs[name], length, "")
+            for name, length in zip(names, lengths, strict=True)
+        ]
+        if self.dice.random() < 0.7:
+            self.lines.append(f"rule cumulative([{', '.join(names)}], {lengths}, {needs}, 5)")
+            self.model.add_cumulative(tasks, needs, 5)
+        else:
+            self.lines.append(f"rule no_overlap([{', '.join(names[:2])}], {lengths[:2]})")
+            self.model.add_no_overlap(tasks[:2])
+
+    def inverse(self):
+        there, back = ([self.declare(f"{p}{at}", [0, 1, 2], 0) for at in range(3)] for p in "uv")
+        self.lines.append("rule inverse([u0 + 1, u1 + 1, u2 + 1], [v0 + 1, v1 + 1, v2 + 1])")
+        self.model.add_inverse(there, back)
+        text, flag, _ = self.comparison()
+        self.lines.append(f"rule u0 < v1 iff {text}")
+        self.model.add(there[0] < back[1]).only_enforce_if(flag)
+        self.model.add(there[0] >= back[1]).only_enforce_if(~flag)
+
     def runs(self):
         flags, texts = self.bits("b", 10)
         self.lines.append(f"rule runs([{', '.join(texts)}], [2, 1, 2])")
@@ -230,25 +254,30 @@ class Collector(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
+def compare(seed):
+    """Assert that both sides agree on one model. Gives what was seen."""
+    twin = Twin(seed)
+    expected = twin.their_solutions()
+    if expected is None or len(expected) > MAX_SOLUTIONS:
+        return Counter({"passed over as too large": 1})
+    seen = Counter({"models": 1, "unsatisfiable": not expected, "solutions": len(expected)})
+    puzzle = ground("\n".join(twin.lines))
+    solver = Solver(puzzle, Deadline())
+    policy = solver.search.policy
+    policy.small_tree = 0
+    for policy.patience, policy.patience_per_solution in [(10**12, 0), (0, 0), (3, 2)]:
+        found = by_search(puzzle, solver, "auto", seed % 2 * seed)
+        case = "\n".join([f"seed {seed}, patience {policy.patience}:", *twin.lines])
+        assert sorted(found) == sorted(expected), case
+        seen["failures met"] += solver.search.failures
+    return seen
+
+
 def main(seconds, seed=0):
     totals, ends = Counter(), time.monotonic() + seconds
     while time.monotonic() < ends:
         seed += 1
-        twin = Twin(seed)
-        expected = twin.their_solutions()
-        if expected is None or len(expected) > MAX_SOLUTIONS:
-            totals["passed over as too large"] += 1
-            continue
-        puzzle = ground("\n".join(twin.lines))
-        solver = Solver(puzzle, Deadline())
-        solver.search.small_tree = 0
-        for patience, earned in [(10**12, 0), (0, 0), (3, 2)]:
-            solver.search.patience, solver.search.patience_per_solution = patience, earned
-            found = by_search(puzzle, solver, "auto", seed % 2 * seed)
-            if sorted(found) != sorted(expected):
-                raise SystemExit(f"seed {seed}, patience {patience}:\n" + "\n".join(twin.lines))
-            totals["failures met"] += solver.failures
-        totals.update({"models": 1, "unsatisfiable": not expected, "solutions": len(expected)})
+        totals += compare(seed)
     print(f"no difference up to seed {seed}: {dict(totals)}")
 
 

@@ -22,7 +22,7 @@ def import_the_wanted_build():
     if WANTED == "source":
         sys.path.insert(0, str(CHECKOUT))
     import csp_engine
-    from csp_engine.api.build import BUILD
+    from csp_engine.solving.build import BUILD
 
     # Now that the package is found, the checkout can serve `import tests...` and not shadow it.
     sys.path.append(str(CHECKOUT))

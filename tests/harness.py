@@ -1,14 +1,14 @@
 """Checks a puzzle's text against the plain evaluator."""
 
 from csp_engine.constraints.registry import BUILT_IN
-from csp_engine.language.loading import Template
+from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.model.source import Source
 from csp_engine.testing.reasons import check_reasons
 from csp_engine.testing.solutions import check_solutions
 
 
 def ground(text, relations=BUILT_IN, **params):
-    return Template(Source("test.csp", text), None).ground(params, relations).puzzle
+    return ParsedPuzzle(Source("test.csp", text), None).ground(params, relations).puzzle
 
 
 def check(text, seed=0, descents=12):

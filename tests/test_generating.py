@@ -7,9 +7,10 @@ from itertools import product
 import pytest
 
 import csp_engine as csp
-from csp_engine.api.custom import plugins
+from csp_engine.api.model import session_of
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.evaluator import Evaluator
+from csp_engine.plugins import registry
 
 SMALL = {
     "zebra-generator": {"houses": 3, "categories": 2},
@@ -67,7 +68,7 @@ def test_a_bundled_generator_gives_minimal_puzzles(name):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_a_random_generator(seed, monkeypatch):
-    monkeypatch.setattr(plugins._REGISTRY, "types", {})
+    monkeypatch.setattr(registry._REGISTRY, "types", {})
 
     @csp.constraint
     def one_apart(a: int, b: int) -> bool:
@@ -217,7 +218,7 @@ def test_a_generator_still_works_after_a_time_limit_inside_a_define(monkeypatch)
     )
 
     def check(_):
-        if model._grounded.grounder.reader.open_calls:
+        if session_of(model).grounded.grounder.reader.open_calls:
             raise OutOfTimeError
 
     monkeypatch.setattr(Deadline, "check", check)

@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 
 import csp_engine as csp
-from csp_engine.api.library import bundled_puzzles
+from csp_engine.loading.library import bundled_puzzles
 from tests.test_generating import SMALL as GENERATORS
 from tests.test_state_library import COSTS as STATE_PUZZLES
 

@@ -1,1 +1,1 @@
-"""The Python interface: a thin front on the language, lowering and the kernel."""
+"""The Python interface: public names and argument checks. A `Session` does the work."""

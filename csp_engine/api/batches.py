@@ -1,19 +1,19 @@
-"""Many instances of one puzzle, or many new puzzles, in order: here, or on an executor."""
+"""Many instances of one puzzle, in order: here, or on an executor."""
 
 from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from csp_engine.api.loading import PuzzleFile, converted
-from csp_engine.api.model import Model
-from csp_engine.language.loading import find
+from csp_engine.api.loading import converted
+from csp_engine.api.model import Model, model_of
+from csp_engine.language.parsed import find
+from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.deadline import Deadline
-from csp_engine.parallel.errors import WorkerError
+from csp_engine.model.errors import WorkerError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,31 +30,15 @@ def each(
     file = PuzzleFile(find(puzzle))
     params = (converted({k: v for k, v in row.items() if k in file.params}) for row in instances)
     if executor is None:
-        return (function(file.model(own)) for own in params)
+        return (function(model_of(file.session(own))) for own in params)
+    from csp_engine.parallel.ordering import mapped
+
     return mapped(executor, _Applying(file, function), params, Deadline(), "instance")
-
-
-def mapped(
-    executor: Executor,
-    function: Callable[[Any, Deadline], object],
-    items: Iterable[object],
-    deadline: Deadline,
-    noun: str,
-) -> Generator[Any, None, None]:
-    """The results in order, with an error in place of an item that kills its workers."""
-    from csp_engine.parallel.crew import LOST
-    from csp_engine.parallel.ordering import in_order
-
-    with closing(in_order(executor, function, items, deadline)) as results:
-        for number, (_, result) in enumerate(results, 1):
-            if result is LOST:
-                raise WorkerError(f"every worker that took up {noun} {number:,} died")
-            yield result
 
 
 class _Applying:
     def __init__(self, file: PuzzleFile, function: Callable[[Model], Any]) -> None:
-        from csp_engine.parallel.packing import pack_code
+        from csp_engine.plugins.shipping import pack_code
 
         self._file = file
         try:
@@ -69,4 +53,4 @@ class _Applying:
         return pickle.loads(self._code)
 
     def __call__(self, params: Mapping[str, object], _: Deadline) -> object:
-        return self._function(self._file.model(params))
+        return self._function(model_of(self._file.session(params)))

@@ -11,8 +11,8 @@ from typing import Any
 from csp_engine.model.constants import from_python, is_plain_data
 from csp_engine.model.declarations import BOOL
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.kinds import show
 from csp_engine.model.limits import MAX_LENGTH, MAX_NESTING, check_length, past_limit
+from csp_engine.model.printing import show
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import key_of
 

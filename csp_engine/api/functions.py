@@ -6,12 +6,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from csp_engine.api.custom.plugins import Relations
 from csp_engine.api.terms import Term, apply, apply_in_puzzle
 from csp_engine.model.choices import choose
 from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.plugins.registry import Relations
 
 
 class Functions:

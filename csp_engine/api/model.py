@@ -5,22 +5,23 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Final
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
-from csp_engine.api import variations
 from csp_engine.api.conversion import Converter
-from csp_engine.api.results import LimitError, Result, Solution, for_notebook
-from csp_engine.api.search import Search, Solvers
-from csp_engine.api.starting import new_path_search, new_search, spread_over
+from csp_engine.api.results import Generated, Result, Solution, for_notebook
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
-from csp_engine.language.loading import Grounded
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import declarations, kinds, lists
-from csp_engine.model.deadline import Deadline
+from csp_engine.model.deadline import MEMORY_LIMIT, StoppedError
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Label, Objective, Puzzle
-from csp_engine.model.values import hidden_unknown
+from csp_engine.model.labels import Label
+from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Objective, Puzzle
+from csp_engine.model.walking import hidden_unknown
+from csp_engine.solving.enumeration import Enumeration
+from csp_engine.solving.limits import LimitError, Limits
+from csp_engine.solving.session import Session
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -28,15 +29,8 @@ if TYPE_CHECKING:
     import networkx
 
     from csp_engine.api.checking import Check
-    from csp_engine.api.explaining import Explanation
-    from csp_engine.api.generating import Generated
-    from csp_engine.api.loading import PuzzleFile
-    from csp_engine.reasoning.checking.redundancy import Redundancy
-    from csp_engine.reasoning.generating.generator import Generator
-
-Change = tuple[str, tuple[str, ...]]  # a method, and its arguments
-
-_NEVER: Final = Deadline()
+    from csp_engine.reasoning.explaining.explainer import Explanation
+    from csp_engine.reasoning.generating.series import NewPuzzle
 
 
 class Model:
@@ -46,18 +40,14 @@ class Model:
     """
 
     def __init__(self, title: str | None = None) -> None:
-        self._puzzle = Puzzle()
+        self._session = Session(Puzzle())
         self._puzzle.title = title
-        self._grounded: Grounded | None = None
-        self._file_name: str | None = None
         self._names: dict[str, Term] = {}
         self._has_hidden = False
-        self._generator: Generator | None = None
-        self._solvers: Solvers | None = None
-        self._bound_to: Deadline | None = None  # the deadline that its users' constraints heed
-        self._redundancy: Redundancy | None = None  # as `check` last lowered it
-        # How a worker makes it again: the file, its params, and each `assume` and `drop`.
-        self._recipe: tuple[PuzzleFile, Mapping[str, object], list[Change]] | None = None
+
+    @property
+    def _puzzle(self) -> Puzzle:
+        return self._session.puzzle
 
     @property
     def title(self) -> str | None:
@@ -66,7 +56,7 @@ class Model:
     @property
     def questions(self) -> list[str]:
         """The label of each `ask`, in the order of a solution's `answers`."""
-        return [ask.label.text() for ask in self._puzzle.asks]
+        return self._session.questions
 
     @property
     def warnings(self) -> list[str]:
@@ -75,9 +65,9 @@ class Model:
 
     def __getitem__(self, name: str) -> Term:
         """What a name stands for, so that a loaded puzzle can be built on: `model["column"][1]`."""
-        if name in self._names or self._grounded is None:
+        if name in self._names or self._session.grounded is None:
             return self._names[name]
-        return Term(self._grounded.evaluate(clean("<name>", name)), self._puzzle)
+        return Term(self._session.grounded.evaluate(clean("<name>", name)), self._puzzle)
 
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
@@ -105,7 +95,9 @@ class Model:
         """An array of unknowns, with an axis for each set of indexes."""
         self._check_new(name)
         axes = [self._value(each) for each in indexes]
-        value = declarations.declare_var(self._changing(), name, axes, self._value(domain), hidden)
+        value = declarations.declare_var(
+            self._session.changing(), name, axes, self._value(domain), hidden
+        )
         self._has_hidden = self._has_hidden or hidden
         return self._name(name, value)
 
@@ -113,7 +105,7 @@ class Model:
         """Symbols in an order, which `<` then follows."""
         self._check_new(name)
         texts = [kinds.text(symbol) for symbol in lists.entries(self._value(symbols))]
-        self._name(name, declarations.declare_enum(self._changing(), name, texts))
+        self._name(name, declarations.declare_enum(self._session.changing(), name, texts))
         return list(texts)
 
     def entities(
@@ -126,7 +118,9 @@ class Model:
             self._check_new(name)
         listed = {name: self._value(items) for name, items in categories.items()}
         declarations.declare_entities(Puzzle(), listed, circular, BUILT_IN)  # fails before harm
-        declared = declarations.declare_entities(self._changing(), listed, circular, BUILT_IN)
+        declared = declarations.declare_entities(
+            self._session.changing(), listed, circular, BUILT_IN
+        )
         return tuple(self._name(name, items) for name, items in declared.items())
 
     def rule(self, condition: object, label: str | None = None) -> None:
@@ -139,22 +133,19 @@ class Model:
 
     def assume(self, text: str) -> None:
         """Add a clue in the language to a loaded puzzle: `model.assume("Brit at 3")`."""
-        self._changing().constraints.append(variations.assumption(self._grounded, text))
-        self._note("assume", text)
+        self._session.assume(text)
 
     def drop(self, *labels: str) -> None:
         """Remove the rules and clues with these labels. One without goes by its source text."""
-        puzzle = self._changing()
-        puzzle.constraints = variations.without(puzzle.constraints, labels)
-        self._note("drop", *labels)
+        self._session.drop(*labels)
 
     def ask(self, value: object, label: str | None = None) -> None:
         """Report a value with each solution."""
         asked = self._value(value)
-        hidden = hidden_unknown(asked) if self._has_hidden or self._grounded else None
+        hidden = hidden_unknown(asked) if self._has_hidden or self._session.grounded else None
         if hidden is not None:
             raise PuzzleError(f"`ask` may not read the hidden unknown `{hidden.name}`")
-        asks = self._changing().asks
+        asks = self._session.changing().asks
         asks.append(Ask(asked, Label(label or f"answer {len(asks) + 1}"), None))
 
     def minimize(self, value: object) -> None:
@@ -179,14 +170,11 @@ class Model:
         """Up to `limit` solutions, or all if it is None. `limit=2` tells whether one is unique."""
         if limit is not None and limit < 1:
             raise ValueError("limit must be at least 1, or None for all solutions")
-        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
-        search = spread_over(executor, search, limit)
-        try:
-            result = search.collect(limit)
-        finally:
-            search.close()
+        search = self._search(_limits(timeout, memory), branch, seed, algorithm, executor, limit)
+        origin = self._session.puzzle
+        solutions = [Solution(each, origin) for each in search.take(limit)]
         _pass_on_warning(search)
-        return result
+        return Result(search.status(), solutions, search.complete, search.limits.stats())
 
     def solutions(
         self,
@@ -199,8 +187,8 @@ class Model:
         executor: Executor | None = None,
     ) -> Iterator[Solution]:
         """Each solution, found when it is asked for. Raises `LimitError` if a limit comes first."""
-        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
-        return _each_solution(spread_over(executor, search))
+        search = self._search(_limits(timeout, memory), branch, seed, algorithm, executor)
+        return _each_solution(search, self._puzzle)
 
     def count(
         self,
@@ -213,11 +201,10 @@ class Model:
         executor: Executor | None = None,
     ) -> int:
         """How many solutions there are. Raises `LimitError` if a limit comes first."""
-        search = new_search(self, _deadline(timeout), branch, seed, algorithm, memory)
-        search = spread_over(executor, search)
+        search = self._search(_limits(timeout, memory), branch, seed, algorithm, executor)
         found = search.count()
-        if search.limit is not None:
-            raise LimitError(search.limit, found)
+        if search.limits.reached is not None:
+            raise LimitError(search.limits.reached, found)
         _pass_on_warning(search)
         return found
 
@@ -233,7 +220,7 @@ class Model:
         """
         from csp_engine.api.checking import check
 
-        return check(self, answer, _deadline(timeout))
+        return check(self._session, answer, _limits(timeout))
 
     def explain(
         self, *, hint: bool = False, why: str | Term | None = None, timeout: float | None = None
@@ -242,9 +229,12 @@ class Model:
 
         `hint` gives only the next step, and `why` only the steps that a condition or value needs.
         """
-        from csp_engine.api.explaining import Explainer
+        from csp_engine.reasoning.explaining.explainer import Explainer
 
-        return Explainer(self, _deadline(timeout)).run(hint, why)
+        explainer = Explainer(self._session, _limits(timeout))
+        if hint and why is not None:
+            raise ValueError("ask for a hint or for `why`, not both")
+        return explainer.run(hint, why if why is None or isinstance(why, str) else self._value(why))
 
     def generate(
         self,
@@ -258,9 +248,13 @@ class Model:
 
         Raises `LimitError` if time runs out, or if no attempt has the difficulty.
         """
-        from csp_engine.api.generating import generate
+        from csp_engine.reasoning.generating.series import PuzzleSeries
 
-        return generate(self, seed, number, difficulty, _deadline(timeout))
+        if number < 1:
+            raise ValueError("number must be at least 1")
+        with _public_errors():
+            series = PuzzleSeries(self._session, seed, difficulty, _limits(timeout))
+            return self._generated(series.puzzle(number))
 
     def generate_many(
         self,
@@ -272,9 +266,17 @@ class Model:
         executor: Executor | None = None,
     ) -> Iterator[Generated]:
         """The first puzzles of the seed's series, in order. The `timeout` is for them all."""
-        from csp_engine.api.generating import generate_many
+        from csp_engine.reasoning.generating.series import PuzzleSeries
 
-        return generate_many(self, seed, count, difficulty, _deadline(timeout), executor)
+        limits = _limits(timeout)
+
+        def puzzles() -> Iterator[Generated]:
+            with _public_errors():
+                series = PuzzleSeries(self._session, seed, difficulty, limits)
+                with closing(series.puzzles(count, False, executor)) as made:
+                    yield from map(self._generated, made)
+
+        return puzzles()
 
     def to_networkx(
         self, *, timeout: float | None = None, memory: int | None = None
@@ -283,18 +285,18 @@ class Model:
 
         Node 0 is the start. Nodes have `state` and `goal`, and edges `label` and `cost`.
         """
-        from csp_engine.api.graphs import to_networkx
+        from csp_engine.solving.state_graph import to_networkx
 
-        return to_networkx(new_path_search(self, _deadline(timeout), memory=memory), self.title)
+        return to_networkx(self._session.routes(_limits(timeout, memory)), self.title)
 
     def to_svg(self) -> str:
         """The unsolved puzzle, as an `<svg>` element.
 
         Raises `PuzzleError` for a state puzzle, or if the picture would be too large.
         """
-        from csp_engine.pictures.puzzles import blank_svg
+        from csp_engine.pictures.puzzles import Illustrator
 
-        return blank_svg(self)
+        return Illustrator(self._puzzle).blank_svg()
 
     def _repr_svg_(self) -> str | None:
         return for_notebook(self.to_svg) if self._puzzle.unknowns else None
@@ -302,20 +304,25 @@ class Model:
     def _value(self, given: object) -> object:
         return Converter(self._puzzle).value(given)
 
-    def _changing(self) -> Puzzle:
-        if self._puzzle.system is not None:
-            raise PuzzleError(
-                "a state puzzle has no rules, clues or unknowns to add or leave out",
-                None,
-                "vary it through its params, or rule states out with `always`",
-            )
-        self._solvers = None
-        self._generator = None
-        return self._puzzle
+    def _search(
+        self,
+        limits: Limits,
+        branch: str,
+        seed: int,
+        algorithm: str,
+        executor: Executor | None,
+        most: int | None = None,
+    ) -> Enumeration:
+        search = self._session.search(limits, branch, seed, algorithm)
+        if executor is None:
+            return search
+        from csp_engine.parallel.enumeration import spread_over
 
-    def _note(self, method: str, *arguments: str) -> None:
-        if self._recipe is not None:
-            self._recipe[2].append((method, arguments))
+        return spread_over(executor, search, most)
+
+    def _generated(self, made: NewPuzzle) -> Generated:
+        solution = Solution(made.solution, self._puzzle)
+        return Generated(made.source, made.clues, solution, made.difficulty)
 
     def _check_new(self, name: str) -> None:
         if not isinstance(name, str) or not name:
@@ -329,47 +336,62 @@ class Model:
 
     def _constrain(self, condition: object, role: int, label: str | None) -> None:
         operand = kinds.boolean(self._value(condition))
-        constraints = self._changing().constraints
+        constraints = self._session.changing().constraints
         text = label or f"constraint {len(constraints) + 1}"
         constraints.append(Constraint(operand, role, Label(text), None))
 
     def _optimise(self, value: object, maximize: bool) -> None:
         if self._puzzle.objective is not None:
             raise PuzzleError("a model has only one objective", None, "combine them in one sum")
-        self._changing().objective = Objective(kinds.number(self._value(value)), maximize, None)
+        self._session.changing().objective = Objective(
+            kinds.number(self._value(value)), maximize, None
+        )
 
 
-def from_grounded(grounded: Grounded) -> Model:
-    model = from_puzzle(grounded.puzzle)
-    model._grounded = grounded
-    return model
-
-
-def from_puzzle(puzzle: Puzzle) -> Model:
+def model_of(session: Session) -> Model:
     model = Model()
-    model._puzzle = puzzle
+    model._session = session
     return model
 
 
-def _pass_on_warning(search: Search) -> None:
+def session_of(model: Model) -> Session:
+    return model._session
+
+
+@contextmanager
+def _public_errors() -> Iterator[None]:
+    """Those of generating."""
+    from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
+
+    try:
+        yield
+    except StoppedError as stop:
+        raise LimitError(stop.limit) from None
+    except MemoryError:
+        raise LimitError(MEMORY_LIMIT) from None
+    except OutOfAttemptsError:
+        raise LimitError("attempt") from None
+    except NoPuzzleError as error:
+        raise PuzzleError(str(error)) from None
+
+
+def _pass_on_warning(search: Enumeration) -> None:
     if search.warning is not None:
         warnings.warn(search.warning, stacklevel=3)
 
 
-def _deadline(timeout: float | None) -> Deadline:
-    if timeout is None:
-        return _NEVER
-    if not timeout >= 0:
+def _limits(timeout: float | None, memory: int | None = None) -> Limits:
+    if timeout is not None and not timeout >= 0:
         raise ValueError("timeout must be a number of seconds, or None")
-    return Deadline(timeout)
+    return Limits(timeout, memory)
 
 
-def _each_solution(search: Search) -> Iterator[Solution]:
+def _each_solution(search: Enumeration, origin: Puzzle) -> Iterator[Solution]:
     try:
         while (solution := search.next()) is not None and not search.unproved:
             _pass_on_warning(search)
-            yield solution
+            yield Solution(solution, origin)
     finally:
         search.close()
-    if search.limit is not None:
-        raise LimitError(search.limit, 0 if search.unproved else search.found)
+    if search.limits.reached is not None:
+        raise LimitError(search.limits.reached, 0 if search.unproved else search.found)

@@ -1,42 +1,19 @@
-"""What solving gives back."""
+"""What a model's calls give back."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, KeysView
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final
+from typing import Any
 
 from csp_engine.api.conversion import Converter
-from csp_engine.lowering.solver import Solver
-from csp_engine.model.constants import to_python
+from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.puzzle import Entities, Puzzle
-from csp_engine.model.resolve import resolve
-
-UNPROVED: Final = "This solution is not proved the best."
-
-
-class LimitError(Exception):
-    """A time or memory limit came before the answer. `found` solutions had been seen by then."""
-
-    def __init__(self, limit: str, found: int = 0) -> None:
-        super().__init__(limit, found)
-        self.limit = limit
-        self.found = found
-
-    def __str__(self) -> str:
-        return f"the {self.limit} limit came first, with {self.found:,} solutions found"
-
-
-@dataclass(slots=True)
-class Stats:
-    """How much work a search did. `nodes` counts the search states visited, the root included."""
-
-    nodes: int
-    failures: int
-    seconds: float
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.solving.enumeration import UNPROVED
+from csp_engine.solving.limits import Limits, Stats
+from csp_engine.solving.solutions import Assignment, SolutionData
 
 
 class Solution:
@@ -46,35 +23,39 @@ class Solution:
     `solution["entities"]`, one dict a row. Values are worked out when first read.
     """
 
-    @cached_property
+    def __init__(self, data: SolutionData, origin: Puzzle | None = None) -> None:
+        self._data = data
+        self._origin = origin  # the model's own puzzle, which terms belong to
+
+    @property
     def values(self) -> dict[str, Any]:
         """Everything that is shown, by name. For a state puzzle, the last state."""
-        raise NotImplementedError
+        return self._data.values
 
     @property
     def answers(self) -> list[Any]:
         """The value of each `ask`, in order; None where it is undefined."""
-        raise NotImplementedError
+        return self._data.answers
 
     @property
     def objective(self) -> Any:
         """The objective's value, or None if the puzzle has no objective."""
-        return None
+        return self._data.objective
 
     @property
     def moves(self) -> list[str]:
         """The labels of a state puzzle's moves, in order."""
-        return []
+        return self._data.moves
 
     @property
     def cost(self) -> Any:
         """What the moves cost together, or None if this is no state puzzle."""
-        return None
+        return self._data.cost
 
     @property
     def states(self) -> list[Any]:
         """The states that the moves pass through, from the start to the goal."""
-        return []
+        return self._data.states
 
     def to_svg(self) -> str:
         """Its picture, as an `<svg>` element. Raises `PuzzleError` if that would be too large."""
@@ -83,15 +64,16 @@ class Solution:
     def _svg(self, note: str | None) -> str:
         from csp_engine.pictures.puzzles import solution_svg
 
-        return solution_svg(self, note)
+        if type(self._data) is SolutionData:
+            hint = "call `to_svg` in the function that the worker runs"
+            raise PuzzleError("this solution has come without its puzzle", None, hint)
+        return solution_svg(self._data, note)
 
     def _repr_svg_(self) -> str | None:
         return for_notebook(self.to_svg)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It travels without its puzzle."""
-        fields = ("values", "answers", "objective", "moves", "cost", "states")
-        return _Detached, (), {field: getattr(self, field) for field in fields}
+        return Solution, (self._data,)
 
     def keys(self) -> KeysView[str]:
         return self.values.keys()
@@ -100,94 +82,27 @@ class Solution:
         return iter(self.values)
 
     def __getitem__(self, key: object) -> Any:
-        if not isinstance(key, str):
-            raise KeyError(key)
-        return self.values[key]
-
-
-class _Detached(Solution):
-    """A solution that has come from another process."""
-
-    answers: Any = None
-    objective: Any = None
-    moves: Any = None
-    cost: Any = None
-    states: Any = None
-
-    def _svg(self, note: str | None) -> str:
-        hint = "call `to_svg` in the function that the worker runs"
-        raise PuzzleError("this solution has come without its puzzle", None, hint)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Solution):
-            return NotImplemented
-        return (self.values, self.moves) == (other.values, other.moves)
-
-    def __repr__(self) -> str:
-        return f"Solution({self.values!r})"
-
-
-class Assignment(Solution):
-    """A value for each unknown."""
-
-    def __init__(self, puzzle: Puzzle, origin: Puzzle, solver: Solver, snapshot: object) -> None:
-        self._puzzle = puzzle  # as it stood when it was solved
-        self._origin = origin  # the model's own, which terms belong to
-        self._solver = solver
-        self._snapshot = snapshot
-
-    @cached_property
-    def values(self) -> dict[str, Any]:
-        values = {name: self._read(value) for name, value in self._puzzle.shown.items()}
-        entities = self._puzzle.entities
-        return values if entities is None else {"entities": self._rows(entities)} | values
-
-    @property
-    def answers(self) -> list[Any]:
-        return [self._read(ask.value) for ask in self._puzzle.asks]
-
-    @property
-    def objective(self) -> Any:
-        objective = self._puzzle.objective
-        return None if objective is None else self._read(objective.value) + 0
-
-    def __getitem__(self, key: object) -> Any:
         if isinstance(key, str):
             return self.values[key]
+        if not isinstance(self._data, Assignment):
+            raise KeyError(key)
         value = Converter(self._origin).value(key)
         try:
-            return self._read(value)
+            return self._data.read(value)
         except IndexError:
             raise PuzzleError("this term has an unknown declared after the search") from None
 
     def __eq__(self, other: object) -> bool:
-        return self.values == other.values if isinstance(other, Assignment) else NotImplemented
+        if not isinstance(other, Solution):
+            return NotImplemented
+        if self.cost is None:
+            return other.cost is None and self.values == other.values
+        return (self.moves, self.cost) == (other.moves, other.cost)
 
     def __repr__(self) -> str:
-        return f"Solution({self.values!r})"
-
-    @cached_property
-    def _evaluator(self) -> Evaluator:
-        return Evaluator(self._solver.assignment(self._snapshot))
-
-    def _read(self, value: object) -> Any:
-        return to_python(resolve(value, self._evaluator))
-
-    def _rows(self, entities: Entities) -> list[dict[str, Any]]:
-        rows: dict[int, dict[str, Any]] = {}
-        for category, items in entities.categories.items():
-            for item in items:
-                rows.setdefault(self._read(item.row), {})[category] = item.value
-        return list(rows.values())  # the first category has put them in order
-
-
-class Decoded(Assignment):
-    """An assignment that a worker has found: the value of each unknown, by its number."""
-
-    def __init__(self, puzzle: Puzzle, origin: Puzzle, values: list[object]) -> None:
-        self._puzzle = puzzle
-        self._origin = origin
-        self._evaluator = Evaluator(values)
+        if self.cost is None:
+            return f"Solution({self.values!r})"
+        return f"Solution(moves={self.moves!r}, cost={self.cost!r})"
 
 
 @dataclass(slots=True)
@@ -212,6 +127,29 @@ class Result:
         elif count > 1:
             note = f"The first of {'' if self.complete else 'at least '}{count:,} solutions."
         return for_notebook(lambda: first._svg(note))
+
+
+class Generated:
+    """A new puzzle: a whole `.csp` file, the labels of its chosen clues, and its one solution."""
+
+    def __init__(
+        self, source: str, clues: list[str], solution: Solution, difficulty: str | None
+    ) -> None:
+        self.source = source
+        self.clues = clues
+        self.solution = solution
+        if difficulty is not None:
+            self.difficulty = difficulty
+
+    @cached_property
+    def difficulty(self) -> str:
+        """`easy`, `medium`, `hard` or `expert`. It is worked out when first read."""
+        from csp_engine.reasoning.explaining.grading import grade
+
+        return grade(PuzzleFile.of_text(self.source).session({}).puzzle, Limits())[0]
+
+    def __repr__(self) -> str:
+        return f"<Generated: {len(self.clues):,} clues>"
 
 
 def for_notebook(draw: Callable[[], str]) -> str | None:

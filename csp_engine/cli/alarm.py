@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Final
 
-from csp_engine.api.loading import Deadline, OutOfTimeError
+from csp_engine.model.deadline import Deadline, OutOfTimeError
 
 _LONGEST_SECONDS: Final = 1e8  # timers refuse much more
 

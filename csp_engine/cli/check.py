@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from csp_engine.api.answers import Answer
-from csp_engine.api.checking import Check, Checker
-from csp_engine.api.starting import new_search
 from csp_engine.cli import exits
 from csp_engine.cli.alarm import alarm
-from csp_engine.cli.instances import answer_all
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, output_style
 from csp_engine.cli.runs import Run
+from csp_engine.reasoning.checking.answers import Answer
+from csp_engine.reasoning.checking.checker import Checker, Diagnosis
 from csp_engine.render.checks import check_fields, check_text
+from csp_engine.solving.solutions import SolutionData
 
 
 @click.command()
@@ -44,14 +44,13 @@ def check(answer_file: str | None, **shared: Any) -> int:
 
 
 def _answer(options: Options, proposed: Answer | None, run: Run, report: Report) -> int:
-    found, model = Check(), run.model
-    if model is not None:
-        how = options.branch, options.seed, options.algorithm, options.memory
-        checker = Checker(model, run.deadline, new_search(model, run.deadline, *how))
-        with run.watching(checker):
-            found = checker.run(proposed)
+    found: Diagnosis[SolutionData] = Diagnosis()
+    session = run.session
+    if session is not None:
+        with run.watching():
+            found = Checker(session, run.limits).check(run.start_search(), proposed)
     text = None
     if not options.as_json:
-        text = check_text(found, model.questions if model else [], output_style())
-    report.finish(check_fields(found), text, run)
+        text = check_text(found, session.questions if session else [], output_style())
+    report.finish(check_fields(found), text, run, found.complete)
     return run.exit_status(exits.ANSWERED if found.verdict == "unique" else exits.NO_SOLUTION)

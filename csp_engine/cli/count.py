@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from csp_engine.cli import exits
-from csp_engine.cli.instances import answer_all
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report
 from csp_engine.cli.runs import Run
@@ -27,5 +27,10 @@ def _answer(run: Run, report: Report) -> int:
     with run.searching() as search:
         found = search.count()
     doubt = "at least" if search.warning is None else "perhaps"
-    report.finish({"count": found}, str(found) if search.complete else f"{doubt} {found}", run)
+    report.finish(
+        {"count": found},
+        str(found) if search.complete else f"{doubt} {found}",
+        run,
+        search.complete,
+    )
     return run.exit_status(exits.ANSWERED)

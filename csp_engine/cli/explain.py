@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from csp_engine.api.explaining import Explainer, Explanation
 from csp_engine.cli import exits
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.files import check_target, write_lines
-from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, output_style, tell_undrawn
 from csp_engine.cli.runs import Run
+from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
 from csp_engine.render.explanations import explanation_fields, explanation_text
 
 
@@ -56,9 +56,9 @@ def _answer(
     report: Report,
 ) -> int:
     found, html = Explanation(), None
-    if run.model is not None:
-        explainer = Explainer(run.model, run.deadline)
-        with run.watching(explainer):
+    if run.session is not None:
+        explainer = Explainer(run.session, run.limits)
+        with run.watching():
             found = explainer.run(hint, why)
         if page is not None:
             from csp_engine.pictures.page import explanation_page
@@ -67,8 +67,8 @@ def _answer(
             if html is not None:
                 write_lines(page, [html], force)
     text = None if as_json else explanation_text(found, hint, why, output_style())
-    report.finish(explanation_fields(found), text, run)
-    if page is not None and html is None and not run.interrupted:
+    report.finish(explanation_fields(found), text, run, found.complete)
+    if page is not None and html is None and not run.limits.is_interrupted:
         tell_undrawn(page)
         return exits.LIMIT
     return run.exit_status(exits.NO_SOLUTION if found.verdict == "none" else exits.ANSWERED)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
-from csp_engine.api.loading import PuzzleError
+from csp_engine.model.errors import PuzzleError
 
 _DISK_FAULTS: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # the rest are bad names
 _ENDINGS: Final = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]

@@ -10,22 +10,19 @@ from typing import Any
 
 import click
 
-from csp_engine.api.generating import (
-    DIFFICULTIES,
-    MAX_ATTEMPTS,
-    Generated,
-    NoPuzzleError,
-    OutOfAttemptsError,
-    Series,
-)
-from csp_engine.api.loading import OutOfTimeError, PuzzleError
 from csp_engine.cli import exits
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.files import check_target, write_lines
-from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, print_text, tell, use_utf8
 from csp_engine.cli.runs import Run
 from csp_engine.cli.transcripts import in_turn
+from csp_engine.model.deadline import MemoryLimitError, OutOfTimeError
+from csp_engine.model.errors import PuzzleError
+from csp_engine.reasoning.explaining.grading import DIFFICULTIES
+from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
+from csp_engine.reasoning.generating.generator import MAX_ATTEMPTS
+from csp_engine.reasoning.generating.series import NewPuzzle, PuzzleSeries
 from csp_engine.render.json_text import encode, members
 from csp_engine.render.scalars import harmless
 
@@ -124,7 +121,7 @@ class _Job:
         except OutOfTimeError:
             cause = f"stopped at the time limit of {self._options.timeout:g} s"
             return self._stop_short(report, cause, exits.LIMIT)
-        except MemoryError:
+        except (MemoryError, MemoryLimitError):
             return self._stop_short(report, "stopped at the memory limit", exits.LIMIT)
         except KeyboardInterrupt:
             return self._stop_short(report, "interrupted", exits.INTERRUPTED)
@@ -134,10 +131,10 @@ class _Job:
         return exits.ANSWERED
 
     def _make_all(self, run: Run, report: Report) -> None:
-        if run.model is None:
-            raise KeyboardInterrupt if run.interrupted else OutOfTimeError
+        if run.session is None:
+            raise KeyboardInterrupt if run.limits.is_interrupted else OutOfTimeError
         in_turn(self.check_files)
-        series = Series(run.model, self._options.seed, self._difficulty, run.deadline)
+        series = PuzzleSeries(run.session, self._options.seed, self._difficulty, run.limits)
         graded = self._options.as_json and series.can_grade
         with closing(series.puzzles(self._count, graded, run.executor)) as puzzles:
             for made in puzzles:
@@ -175,7 +172,7 @@ class _Job:
         return status
 
 
-def _fields(made: Generated, report: Report, graded: bool) -> str:
+def _fields(made: NewPuzzle, report: Report, graded: bool) -> str:
     fields = {
         "source": made.source,
         "clues": made.clues,

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, Final
 
 import click
 
-from csp_engine.api.starting import new_path_search
 from csp_engine.cli import exits
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.files import check_target, write_lines
-from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, instance_options
 from csp_engine.cli.reports import Report, tell
 from csp_engine.cli.runs import Run
@@ -18,7 +17,7 @@ from csp_engine.render.graphs import WRITERS
 from csp_engine.render.scalars import harmless
 
 if TYPE_CHECKING:
-    from csp_engine.api.paths import PathSearch
+    from csp_engine.solving.routes import RouteEnumeration
 
 _PICTURE: Final = ".svg"
 _SUFFIXES: Final = (_PICTURE, *WRITERS)
@@ -50,20 +49,22 @@ def graph(out: Path | None, force: bool, **shared: Any) -> int:
     def answer(run: Run, report: Report) -> int:
         sizes: dict[str, int] = {}
         refusal = ""
-        if run.model is not None:
+        if run.session is not None:
             # Dijkstra's path is cheapest even where an estimate overshoots.
-            search = new_path_search(run.model, run.deadline, "dijkstra", options.memory)
-            with run.watching(search), search.within_limits():
+            search = run.session.routes(run.limits, "dijkstra")
+            with run.watching(), search.within_limits():
                 try:
-                    _measure_and_write(search, run.model.title or "", sizes, out, force)
+                    _measure_and_write(search, run.session.puzzle.title or "", sizes, out, force)
                 except _TooLargeError as error:
                     refusal = f": {error}"
-                search.complete = bool(sizes)
-        written = out is not None and run.search.complete and not refusal
+        complete = bool(sizes) and run.limits.reached is None
+        written = out is not None and complete and not refusal
         summary = ", ".join(_counted(size, name) for name, size in sizes.items())
         if written:
             summary += f"\nWrote {harmless(str(out))}."
-        report.finish({"states": None, "edges": None, "goals": None, **sizes}, summary, run)
+        report.finish(
+            {"states": None, "edges": None, "goals": None, **sizes}, summary, run, complete
+        )
         if out is None or written:
             return run.exit_status(exits.ANSWERED)
         tell(f"`{out}` was not written{refusal}.")
@@ -77,10 +78,10 @@ class _TooLargeError(Exception):
 
 
 def _measure_and_write(
-    search: PathSearch, title: str, sizes: dict[str, int], out: Path | None, force: bool
+    search: RouteEnumeration, title: str, sizes: dict[str, int], out: Path | None, force: bool
 ) -> None:
     """Fills in `sizes` as soon as they are known, as a limit may come later."""
-    from csp_engine.api.graphs import StateGraph, has_more_states
+    from csp_engine.solving.state_graph import StateGraph, has_more_states
 
     suffix = "" if out is None else out.suffix.lower()
     if suffix == _PICTURE:

@@ -7,8 +7,6 @@ from typing import Any
 
 import click
 
-from csp_engine.api.loading import Deadline, OutOfTimeError
-from csp_engine.api.results import LimitError
 from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.hanoi_output import (
@@ -29,6 +27,8 @@ from csp_engine.hanoi.methods import (
     pegs_of,
     seconds_left,
 )
+from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.solving.limits import LimitError
 
 
 def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:

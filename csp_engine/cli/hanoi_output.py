@@ -8,23 +8,21 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-from csp_engine.api.loading import Deadline, OutOfTimeError
 from csp_engine.cli.reports import output_style, tell
 from csp_engine.hanoi import Comparison, Plan, Towers, compare
-from csp_engine.hanoi.methods import (
-    in_time,
-    seconds_left,
-)
+from csp_engine.hanoi.methods import in_time, seconds_left
+from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.model.printing import show
 from csp_engine.render.hanoi import comparison_lines
 from csp_engine.render.json_text import encode
-from csp_engine.render.scalars import harmless, number
+from csp_engine.render.scalars import harmless
 
 
 def print_length(towers: Towers, found: Plan, as_json: bool, several: bool) -> None:
     if as_json:
         print(encode({"disks": towers.disks, "length": found.length}), flush=True)
     else:
-        print((f"{towers.disks}: " if several else "") + number(found.length), flush=True)
+        print((f"{towers.disks}: " if several else "") + show(found.length), flush=True)
 
 
 def print_moves(found: Plan, deadline: Deadline, as_json: bool) -> None:
@@ -77,7 +75,7 @@ def _print_text_moves(found: Plan, deadline: Deadline) -> None:
 
 def _print_json_moves(found: Plan, deadline: Deadline) -> None:
     quoted, write = cache(encode), sys.stdout.write
-    write(f'{{"length": {number(found.length)}, "moves": [')
+    write(f'{{"length": {show(found.length)}, "moves": [')
     comma = ""
     try:
         for start, end in in_time(found, deadline):

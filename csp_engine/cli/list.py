@@ -8,10 +8,10 @@ from dataclasses import asdict
 
 import click
 
-from csp_engine.api.library import Bundled, bundled_puzzles
 from csp_engine.cli import exits
 from csp_engine.cli.options import json_option
 from csp_engine.cli.reports import output_style, use_utf8
+from csp_engine.loading.library import Bundled, bundled_puzzles
 from csp_engine.render.json_text import encode
 
 

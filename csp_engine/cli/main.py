@@ -14,11 +14,12 @@ from typing import Final, NoReturn, TextIO
 
 import click
 
-from csp_engine import __version__
-from csp_engine.api.build import BUILD
-from csp_engine.api.loading import OutOfTimeError, PuzzleError
 from csp_engine.cli import exits
 from csp_engine.cli.reports import tell
+from csp_engine.model.deadline import OutOfTimeError
+from csp_engine.model.errors import PuzzleError
+from csp_engine.solving.build import BUILD
+from csp_engine.version import __version__
 
 # Each command has a module of its name, which is imported only if it is needed.
 _FUNCTIONS: Final = {

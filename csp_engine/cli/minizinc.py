@@ -12,18 +12,19 @@ from typing import BinaryIO
 
 import click
 
-from csp_engine.api.loading import Deadline, PuzzleError
 from csp_engine.cli import exits
 from csp_engine.cli.files import check_target, write_lines
 from csp_engine.cli.reports import tell
 from csp_engine.minizinc.configuration import FILE_NAME, configuration, is_ours, user_folder
-from csp_engine.minizinc.running import Flags, Run
+from csp_engine.minizinc.running import Flags, FlatZincRun
+from csp_engine.model.errors import PuzzleError
 from csp_engine.render.scalars import harmless
+from csp_engine.solving.limits import Limits
 
 
 @click.group()
 def minizinc() -> None:
-    """Run MiniZinc models with this engine."""
+    """FlatZincRun MiniZinc models with this engine."""
 
 
 @minizinc.command()
@@ -78,25 +79,25 @@ def solve(
     limit: int | None,
 ) -> int:
     """Solve a FlatZinc file. This is what MiniZinc runs."""
-    deadline = Deadline(limit / 1000 if limit else None)
+    limits = Limits(limit / 1000 if limit else None)
     if most is None:
         most = 0 if everything else 1
     cores = os.cpu_count() or 1
     jobs = min(jobs or cores, cores)
     flags = Flags(most or None, intermediate or everything, free, jobs, seed, statistics)
-    run = Run(flags, deadline, sys.stdout, lambda warning: tell(f"Warning: {warning}"))
+    run = FlatZincRun(flags, limits, sys.stdout, lambda warning: tell(f"Warning: {warning}"))
     text = file.read().decode("utf-8-sig", errors="replace")
-    with _ending_on_signals(deadline):
+    with _ending_on_signals(limits):
         run.solve(getattr(file, "name", "<stdin>"), text)
     return exits.ANSWERED  # MiniZinc takes any other status for a crash
 
 
 @contextmanager
-def _ending_on_signals(deadline: Deadline) -> Iterator[None]:
+def _ending_on_signals(limits: Limits) -> Iterator[None]:
     """MiniZinc stops a solver by a signal, and still expects what it has found."""
 
     def end(*_: object) -> None:
-        deadline.ends = float("-inf")
+        limits.interrupt()
 
     previous = {number: signal.signal(number, end) for number in (signal.SIGINT, signal.SIGTERM)}
     try:

@@ -6,9 +6,9 @@ import shlex
 
 import click
 
-from csp_engine.api.library import new_file
 from csp_engine.cli import exits
 from csp_engine.cli.files import write_lines
+from csp_engine.loading.library import new_file
 from csp_engine.render.scalars import harmless
 
 

@@ -9,9 +9,9 @@ from typing import Any, Final
 
 import click
 
-from csp_engine.api.custom.plugins import load_plugin
-from csp_engine.api.loading import Deadline
-from csp_engine.api.search import BRANCHES
+from csp_engine.model.deadline import Deadline
+from csp_engine.plugins.registry import load_plugin
+from csp_engine.solving.enumeration import BRANCHES
 
 _MOST_JOBS: Final = 1024
 _LEAST_ALLOWANCE: Final = 2.0  # seconds; a short search should not cost its picture

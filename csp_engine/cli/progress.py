@@ -6,9 +6,9 @@ import sys
 from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
-from csp_engine.api.search import Search
 from csp_engine.cli.transcripts import CURRENT
 from csp_engine.render.scalars import inline
+from csp_engine.solving.enumeration import Enumeration
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -26,7 +26,7 @@ class Progress:
         self._quiet_since = self._updated = perf_counter()
         self._line: Live | None = None
 
-    def update(self, search: Search) -> None:
+    def update(self, search: Enumeration) -> None:
         now = perf_counter()
         if now - self._updated < _REFRESH_SECONDS:
             return
@@ -59,8 +59,8 @@ class Progress:
         self._line.update(text, refresh=True)
 
 
-def _describe(search: Search) -> str:
-    stats = search.stats()
-    best = search.best
-    found = f"{search.found:,} found" if best is None else f"best so far {inline(best.objective)}"
+def _describe(search: Enumeration) -> str:
+    stats = search.limits.stats()
+    best = search.best_so_far()
+    found = f"{search.seen():,} found" if best is None else f"best so far {inline(best.objective)}"
     return f"{stats.seconds:.0f} s, {stats.nodes:,} nodes, {found}"

@@ -9,16 +9,16 @@ from abc import ABC, abstractmethod
 from dataclasses import asdict
 from pathlib import Path
 
-from csp_engine.api.loading import PuzzleError
-from csp_engine.api.model import Model
-from csp_engine.api.results import Solution
 from csp_engine.cli.progress import Progress
 from csp_engine.cli.runs import Run
 from csp_engine.cli.transcripts import CURRENT, in_turn
+from csp_engine.model.errors import PuzzleError
 from csp_engine.render.json_text import encode, members
 from csp_engine.render.scalars import harmless, inline
 from csp_engine.render.style import Style, TerminalStyle, glyphs_for
 from csp_engine.render.text import solution_text
+from csp_engine.solving.session import Session
+from csp_engine.solving.solutions import SolutionData
 
 
 def tell(message: str) -> None:
@@ -64,19 +64,21 @@ class Report(ABC):
         self._title: str | None = None
         self._questions: list[str] = []
 
-    def loaded(self, model: Model) -> None:
-        self._title = model.title
-        self._questions = model.questions
+    def loaded(self, session: Session) -> None:
+        self._title = session.puzzle.title
+        self._questions = session.questions
 
     @abstractmethod
     def open_solutions(self, numbered: bool) -> None:
         """Expect solutions: several, if `numbered`."""
 
     @abstractmethod
-    def solution(self, solution: Solution) -> None: ...
+    def solution(self, solution: SolutionData) -> None: ...
 
     @abstractmethod
-    def finish(self, fields: dict[str, object], summary: str | None, run: Run) -> None:
+    def finish(
+        self, fields: dict[str, object], summary: str | None, run: Run, complete: bool
+    ) -> None:
         """End with the command's verdict, which is given both as JSON keys and in words."""
 
     @abstractmethod
@@ -98,7 +100,7 @@ class JsonReport(Report):
     def open_solutions(self, numbered: bool) -> None:
         self._lists_solutions = True
 
-    def solution(self, solution: Solution) -> None:
+    def solution(self, solution: SolutionData) -> None:
         text = encode(solution)
         if self._streaming:
             self._write(f", {text}")
@@ -108,8 +110,10 @@ class JsonReport(Report):
             self._write(f'{_opening(self.identity)}"solutions": [{self._held}, {text}')
             self._streaming = True
 
-    def finish(self, fields: dict[str, object], summary: str | None, run: Run) -> None:
-        self._end(fields, {"complete": run.search.complete, "stats": asdict(run.stats())})
+    def finish(
+        self, fields: dict[str, object], summary: str | None, run: Run, complete: bool
+    ) -> None:
+        self._end(fields, {"complete": complete, "stats": asdict(run.stats())})
         _say_if_stopped(run)
 
     def fail(self, error: PuzzleError) -> None:
@@ -136,7 +140,7 @@ class TextReport(Report):
     def open_solutions(self, numbered: bool) -> None:
         self._numbered = numbered
 
-    def solution(self, solution: Solution) -> None:
+    def solution(self, solution: SolutionData) -> None:
         text = solution_text(solution, self._questions, self._style)
         if self._numbered:
             text = f"{self._style.strong(f'Solution {self._shown + 1}')}\n{text}"
@@ -149,7 +153,9 @@ class TextReport(Report):
         self._write(f"{text}\n")
         self._shown += 1
 
-    def finish(self, fields: dict[str, object], summary: str | None, run: Run) -> None:
+    def finish(
+        self, fields: dict[str, object], summary: str | None, run: Run, complete: bool
+    ) -> None:
         if self._shown:
             self._write(f"\n{summary}\n" if summary else "")
         elif self._line is not None:

@@ -6,53 +6,54 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import perf_counter
 from typing import TYPE_CHECKING
 
-from csp_engine.api.loading import Deadline, OutOfTimeError
-from csp_engine.api.model import Model
-from csp_engine.api.results import Stats
-from csp_engine.api.search import TIME_LIMIT, Search, unstarted
-from csp_engine.api.starting import new_search, spread_over
 from csp_engine.cli import exits
 from csp_engine.cli.alarm import alarm
 from csp_engine.cli.options import Options
 from csp_engine.cli.progress import Progress
+from csp_engine.model.deadline import TIME_LIMIT, OutOfTimeError
+from csp_engine.solving.enumeration import Enumeration
+from csp_engine.solving.limits import Limits, Stats
+from csp_engine.solving.session import Session
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
 class Run:
-    """The clock starts when this is made. `model` stays None if loading is cut short."""
+    """The clock starts when this is made. `session` stays None if loading is cut short."""
 
     def __init__(self, options: Options, progress: Progress, executor: Executor | None) -> None:
         self.executor = executor  # for this instance alone to spread its work over
-        self.deadline = Deadline(options.timeout)
-        self.model: Model | None = None
-        self.search: Search = unstarted()
-        self.interrupted = False
+        self.limits = Limits(options.timeout, options.memory)
+        self.session: Session | None = None
+        self.search = Enumeration(self.limits)
         self._options = options
         self._progress = progress
-        self._started = perf_counter()
+
+    def start_search(self) -> Enumeration:
+        """The one that the options ask for. It does nothing until it is asked for something."""
+        if self.session is not None:
+            how = self._options
+            self.search = self.session.search(self.limits, how.branch, how.seed, how.algorithm)
+        return self.search
 
     @contextmanager
-    def searching(self, most: int | None = None) -> Iterator[Search]:
-        """The search that the options ask for, of which at `most` so many solutions are wanted."""
-        if self.model is not None:
-            how = self._options
-            search = new_search(
-                self.model, self.deadline, how.branch, how.seed, how.algorithm, how.memory
-            )
-            self.search = spread_over(self.executor, search, most)
-        with self.watching(self.search):
+    def searching(self, most: int | None = None) -> Iterator[Enumeration]:
+        """That search, watched, and spread if it can be. At `most` so many solutions are wanted."""
+        self.start_search()
+        if self.executor is not None:
+            from csp_engine.parallel.enumeration import spread_over
+
+            self.search = spread_over(self.executor, self.search, most)
+        with self.watching():
             yield self.search
 
     @contextmanager
-    def watching(self, search: Search) -> Iterator[None]:
-        """Show progress, and have Ctrl-C end a search as a time limit would, with output whole."""
-        self.search = search
-        search.progress = self._progress.update
+    def watching(self) -> Iterator[None]:
+        """Show progress, and have Ctrl-C end the work as a time limit would, with output whole."""
+        self.limits.progress = lambda: self._progress.update(self.search)
         previous = signal.getsignal(signal.SIGINT)
         is_main = threading.current_thread() is threading.main_thread()
         is_ours = is_main and previous is signal.default_int_handler
@@ -63,6 +64,7 @@ class Run:
         finally:
             if is_ours:
                 signal.signal(signal.SIGINT, previous)
+            self.limits.progress = None
             self._progress.clear()
 
     def drawn(self, draw: Callable[[], str]) -> str | None:
@@ -75,29 +77,30 @@ class Run:
 
     def stats(self) -> Stats:
         """The search's work, and the time that loading and searching took together."""
-        stats = self.search.stats()
-        return Stats(stats.nodes, stats.failures, round(perf_counter() - self._started, 6))
+        stats = self.limits.stats()
+        stats.seconds = round(stats.seconds, 6)
+        return stats
 
     def stopped_by(self) -> str | None:
         """What cut the run short, in words."""
-        if self.search.limit is None:
+        limits = self.limits
+        if limits.reached is None:
             return None
-        if self.interrupted:
+        if limits.is_interrupted:
             return "interrupted"
-        if self.search.limit == TIME_LIMIT:
+        if limits.reached == TIME_LIMIT:
             return f"stopped at the time limit of {self._options.timeout:g} s"
-        if self.search.megabytes is not None:
-            limit = f"{self.search.megabytes:,} MB"
+        if self.session is not None and self.session.puzzle.system is not None:
+            limit = f"{limits.megabytes:,} MB"
             return f"stopped at the memory limit of {limit}, which `--memory` raises"
-        return f"stopped at the {self.search.limit} limit"
+        return "stopped at the memory limit"
 
     def exit_status(self, if_finished: int) -> int:
-        if self.interrupted:
+        if self.limits.is_interrupted:
             return exits.INTERRUPTED
-        return if_finished if self.search.limit is None else exits.LIMIT
+        return if_finished if self.limits.reached is None else exits.LIMIT
 
     def _interrupt(self, *_: object) -> None:
-        if self.interrupted:
+        if self.limits.is_interrupted:
             raise KeyboardInterrupt
-        self.interrupted = True
-        self.deadline.ends = float("-inf")
+        self.limits.interrupt()

@@ -7,11 +7,11 @@ from typing import Final
 
 import click
 
-from csp_engine.api.custom.plugins import load_plugin
-from csp_engine.api.drafts import Draft
-from csp_engine.api.loading import PuzzleError
 from csp_engine.cli import exits
 from csp_engine.cli.options import check_seconds
+from csp_engine.loading.drafts import Draft
+from csp_engine.model.errors import PuzzleError
+from csp_engine.plugins.registry import load_plugin
 
 _WEB_EXTRA: Final = ("nicegui", "psutil", "starlette", "uvicorn", "websockets")
 
@@ -64,11 +64,11 @@ def serve(
     if not all(map(find_spec, _WEB_EXTRA)):
         hint = 'install it with `pip install "csp-engine[web]"`'
         raise PuzzleError("`csp serve` needs the `web` extra", None, hint)
-    from csp_engine.playground.limits import Limits
+    from csp_engine.playground.quota import Quota
     from csp_engine.playground.server import run_server
 
     for plugin in plugins:
         load_plugin(plugin)  # so that a faulty one is reported here, and not by each worker
     first = None if puzzle is None else Draft.read(puzzle)
-    run_server(port, Limits(timeout, memory), plugins, first, open_browser=not no_browser)
+    run_server(port, Quota(timeout, memory), plugins, first, open_browser=not no_browser)
     return exits.ANSWERED

@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
-from csp_engine.api.results import UNPROVED, Solution
 from csp_engine.cli import exits
+from csp_engine.cli.answering import answer_all
 from csp_engine.cli.files import check_target, write_lines
-from csp_engine.cli.instances import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, tell, tell_undrawn
 from csp_engine.cli.runs import Run
+from csp_engine.solving.enumeration import UNPROVED
+from csp_engine.solving.solutions import SolutionData
 
 
 @click.command()
@@ -58,7 +59,9 @@ def _answer(most: int | None, svg: Path | None, force: bool, run: Run, report: R
         while search.found != most and (solution := search.next()) is not None:
             report.solution(solution)
     status = search.status()
-    report.finish({"status": status}, _summary(search.found, search.complete, most), run)
+    report.finish(
+        {"status": status}, _summary(search.found, search.complete, most), run, search.complete
+    )
     if svg is not None and not _draw_solution(run, solution, svg, force):
         return run.exit_status(exits.LIMIT)
     return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
@@ -74,13 +77,16 @@ def _check_one_picture(options: Options, most: int | None, blank: bool) -> None:
 
 
 def _draw_blank(run: Run, path: Path, force: bool) -> int:
-    if run.model is None:
+    if run.session is None:
         tell(f"Incomplete: {run.stopped_by()}. `{path}` was not written.")
         return run.exit_status(exits.LIMIT)
-    return exits.ANSWERED if _write(path, run.drawn(run.model.to_svg), force) else exits.LIMIT
+    from csp_engine.pictures.puzzles import Illustrator
+
+    draw = Illustrator(run.session.puzzle).blank_svg
+    return exits.ANSWERED if _write(path, run.drawn(draw), force) else exits.LIMIT
 
 
-def _draw_solution(run: Run, solution: Solution | None, path: Path, force: bool) -> bool:
+def _draw_solution(run: Run, solution: SolutionData | None, path: Path, force: bool) -> bool:
     """False if time ran out on the picture."""
     from csp_engine.pictures.puzzles import solution_svg
 

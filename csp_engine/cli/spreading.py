@@ -9,13 +9,15 @@ from concurrent.futures import Executor
 from contextlib import closing, suppress
 from typing import IO, Any
 
-from csp_engine.api.loading import Deadline, PuzzleError, stream_lines
 from csp_engine.cli import transcripts
 from csp_engine.cli.instances import Instances, numbered
 from csp_engine.cli.options import Options
 from csp_engine.cli.reports import output_style, print_error, print_text, tell
 from csp_engine.cli.transcripts import TooLongError, Transcript
-from csp_engine.parallel.crew import LOST
+from csp_engine.loading.params import stream_lines
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
+from csp_engine.parallel.dispatching import LOST
 from csp_engine.parallel.ordering import as_they_come, in_order
 from csp_engine.parallel.pools import Cluster, LocalPool
 

@@ -2,65 +2,16 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-from typing import Final, final
-
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import EVERY
+from csp_engine.kernel.literals import Lit, View
 from csp_engine.kernel.propagator import Propagator
-from csp_engine.kernel.store import CONSTANT, Store
+from csp_engine.kernel.store import Store
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.evaluator import whole
 from csp_engine.model.expressions import Call, Relation
-
-
-@final
-class Lit:
-    """True when a small variable takes one of the values in the mask."""
-
-    def __init__(self, cell: i64, mask: i64) -> None:
-        self.cell = cell
-        self.mask = mask
-
-    def negated(self) -> Lit:
-        if self.cell == CONSTANT:
-            return FALSE if self is TRUE else TRUE
-        return Lit(self.cell, EVERY & ~self.mask)
-
-
-TRUE: Final = Lit(CONSTANT, 1)
-FALSE: Final = Lit(CONSTANT, EVERY - 1)
-
-
-@final
-class View:
-    """A variable plus a constant. A constant is a view of the variable `CONSTANT`."""
-
-    def __init__(self, x: i64, offset: i64) -> None:
-        self.x = x
-        self.offset = offset
-
-
-@final
-class Reader:
-    """Turns a variable's values back into an operand's: by a table, or else as a fraction."""
-
-    def __init__(self, top: View, bottom: View, table: dict[int, object] | None) -> None:
-        self.x = top.x
-        self.offset = top.offset
-        self.bottom = bottom
-        self.table = table
-
-    def read(self, store: Store, value: int) -> object:
-        """The operand where `x` has this value. The denominator must be fixed."""
-        if self.table is not None:
-            return self.table[value]
-        bottom = int(store.lo(self.bottom.x) + self.bottom.offset)
-        top = value + int(self.offset)
-        return top if bottom == 1 else whole(Fraction(top, bottom))
+from csp_engine.propagators.extensional.forward_checking import OperandReader
 
 
 class Builder:
@@ -88,7 +39,7 @@ class Builder:
         """A view that equals a number, unless that may be a fraction."""
         raise NotImplementedError
 
-    def reader(self, operand: object) -> Reader:
+    def reader(self, operand: object) -> OperandReader:
         raise NotImplementedError
 
     def pages(self, x: int) -> vec[i64]:
@@ -139,11 +90,3 @@ class ConstraintType(Relation):
         """A call of this type, folded if every operand is a constant."""
         made = Call(self, operands, data)
         return made if made.depth > 1 else self.holds(operands, data)
-
-
-def cells_of(literals: list[Lit]) -> vec[i64]:
-    return vec[i64]([literal.cell for literal in literals])
-
-
-def masks_of(literals: list[Lit]) -> vec[i64]:
-    return vec[i64]([literal.mask for literal in literals])

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine.model.expressions import MIXED, Call, Expr
 from csp_engine.model.kinds import expected
 from csp_engine.model.values import Array, check_size, is_range, key_of, plain
 
 
 @final
+@mypyc_attr(serializable=True)
 class CallShape:
     """`nesting` is the arguments with each scalar replaced by its place in `scalars`."""
 

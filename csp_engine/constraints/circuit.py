@@ -2,28 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Final, final
-
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import numbers, one_list
-from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit, cells_of, masks_of
+from csp_engine.constraints.base import Builder, ConstraintType
 from csp_engine.constraints.distinct import DistinctType
-from csp_engine.constraints.graph import Graph
-from csp_engine.constraints.resting import Rest
-from csp_engine.kernel.bits import zeros
-from csp_engine.kernel.propagator import SLOW, Propagator
-from csp_engine.kernel.reason import Reason
-from csp_engine.kernel.store import Store
+from csp_engine.kernel.literals import FALSE, Lit
 from csp_engine.model.comparisons import among
 from csp_engine.model.expressions import Call
-
-_NONE: Final = -1
-_LONGEST_REST: Final = 32
-# Notes of a refutation: the nodes that node 0 can reach, or that can reach it, are too few.
-_FORWARD: Final = 0
-_BACKWARD: Final = 1
+from csp_engine.propagators.graph.adjacency import Graph
+from csp_engine.propagators.graph.circuit import Circuit
 
 
 class CircuitType(ConstraintType):
@@ -58,117 +47,3 @@ class CircuitType(ConstraintType):
                     ends = append(append(ends, node), target)
         builder.add(Circuit(Graph(size, ends), literals), guard)
         return True
-
-
-@final
-class Circuit(Propagator):
-    """No chain of successors closes early, and every node can reach every other.
-
-    Edge e is an arc from `ends[2e]` to `ends[2e + 1]`. A reason is a set of nodes with no way out.
-    """
-
-    def __init__(self, graph: Graph, literals: list[Lit]) -> None:
-        super().__init__(SLOW)
-        self.graph = graph
-        self.cells = cells_of(literals)
-        self.masks = masks_of(literals)
-        self.successor = zeros(graph.size)
-        self.inside = zeros(graph.size)
-        self.is_open = zeros(len(literals))
-        self.stack = zeros(graph.size)
-        self.chained: i64 = 0
-        self.rest = Rest(_LONGEST_REST)
-        self.watch_each_once(self.cells)
-        self.effort += 4 * len(literals)
-
-    def propagate(self, store: Store) -> bool:
-        graph, successor, has_predecessor = self.graph, self.successor, self.inside
-        for node in range(graph.size):
-            successor[node] = _NONE
-            has_predecessor[node] = 0
-        cells, masks, state = self.cells, self.masks, store.state
-        for edge in range(len(cells)):
-            if state[cells[edge]] & ~masks[edge] == 0:
-                if has_predecessor[graph.ends[2 * edge + 1]]:
-                    return True  # the successors' own `distinct` will fail
-                successor[graph.ends[2 * edge]] = graph.ends[2 * edge + 1]
-                has_predecessor[graph.ends[2 * edge + 1]] = 1
-        self.chained = 0
-        for node in range(graph.size):
-            if not has_predecessor[node] and not self._keep_chain_open(store, node):
-                return False
-        # A node on no chain is on a cycle. Without one, the floods only find failure sooner.
-        if self.chained == graph.size and not self._should_flood(store):
-            return True
-        for edge in range(len(cells)):
-            self.is_open[edge] = state[cells[edge]] & masks[edge]
-        for way in range(_BACKWARD + 1):
-            if self._flood(0, way, _NONE) < graph.size:
-                self.rest.after(True)
-                return self.refute(store, way)
-        self.rest.after(False)
-        return True
-
-    def _should_flood(self, store: Store) -> bool:
-        return store.level == 0 or (store.is_learning and self.rest.is_over())
-
-    def reset(self) -> None:
-        self.rest.reset()
-
-    def _keep_chain_open(self, store: Store, start: i64) -> bool:
-        graph = self.graph
-        end = start
-        length: i64 = 1
-        while self.successor[end] != _NONE and length < graph.size:
-            end = self.successor[end]
-            length += 1
-        self.chained += length
-        if 1 < length < graph.size:
-            for arc in range(graph.starts[end], graph.starts[end + 1]):
-                edge = graph.edges[arc]
-                if graph.ends[2 * edge + 1] == start and graph.ends[2 * edge] == end:
-                    return store.narrow(self.cells[edge], ~self.masks[edge], edge)
-        return True
-
-    def _flood(self, start: i64, way: i64, stop: i64) -> i64:
-        """Mark, and count, the nodes reached along open arcs without going on from `stop`."""
-        graph, inside, stack = self.graph, self.inside, self.stack
-        for node in range(graph.size):
-            inside[node] = 0
-        inside[start] = 1
-        stack[0] = start
-        count: i64 = 1
-        done: i64 = 0
-        while done < count:
-            node = stack[done]
-            done += 1
-            if node == stop:
-                continue
-            for arc in range(graph.starts[node], graph.starts[node + 1]):
-                edge, other = graph.edges[arc], graph.targets[arc]
-                if self.is_open[edge] and not inside[other] and graph.ends[2 * edge + way] == node:
-                    inside[other] = 1
-                    stack[count] = other
-                    count += 1
-        return count
-
-    def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
-        self._cite_closed_set(
-            why, self.graph.ends[2 * note + 1], _FORWARD, self.graph.ends[2 * note]
-        )
-
-    def explain_refutation(self, why: Reason, note: i64) -> None:
-        self._cite_closed_set(why, 0, note, _NONE)
-
-    def _cite_closed_set(self, why: Reason, start: i64, way: i64, stop: i64) -> None:
-        ends = self.graph.ends
-        for edge in range(len(self.cells)):
-            self.is_open[edge] = why.state(self.cells[edge]) & self.masks[edge]
-        if self._flood(start, way, stop) == self.graph.size:
-            # A wide successor's other values leave their pages only a little after it is fixed.
-            super().explain_refutation(why, 0)
-            return
-        for edge in range(len(self.cells)):
-            source, target = ends[2 * edge + way], ends[2 * edge + 1 - way]
-            if self.inside[source] and not self.inside[target] and source != stop:
-                why.lost(self.cells[edge], self.masks[edge])

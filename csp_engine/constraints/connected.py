@@ -8,12 +8,14 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import booleans
-from csp_engine.constraints.base import FALSE, Builder, ConstraintType, Lit
-from csp_engine.constraints.graph import Graph, is_edge_array, of_edge_array
-from csp_engine.constraints.reach import Reach
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.constraints.edges import is_edge_array, of_edge_array
+from csp_engine.kernel.literals import FALSE, Lit
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import boolean
 from csp_engine.model.lists import as_grid
+from csp_engine.propagators.graph.adjacency import Graph
+from csp_engine.propagators.graph.connectivity import Connectivity
 
 
 class ConnectedType(ConstraintType):
@@ -45,13 +47,13 @@ class ConnectedType(ConstraintType):
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         literals = [builder.literal(operand) for operand in call.args]
         if isinstance(call.data, Graph):
-            builder.add(reach_of_edges(call.data, literals), guard)
+            builder.add(edge_connectivity(call.data, literals), guard)
         else:
-            builder.add(_reach_of_cells(cast(int, call.data), literals), guard)
+            builder.add(_cell_connectivity(cast(int, call.data), literals), guard)
         return True
 
 
-def _reach_of_cells(width: int, literals: list[Lit]) -> Reach:
+def _cell_connectivity(width: int, literals: list[Lit]) -> Connectivity:
     """Cells that are already false are left out."""
     nodes = vec[i64]([-1] * len(literals))
     kept: list[Lit] = []
@@ -64,12 +66,12 @@ def _reach_of_cells(width: int, literals: list[Lit]) -> Reach:
                 ends = append(append(ends, nodes[at - 1]), nodes[at])
             if at >= width and nodes[at - width] >= 0:
                 ends = append(append(ends, nodes[at - width]), nodes[at])
-    return Reach(Graph(len(kept), ends), kept)
+    return Connectivity(Graph(len(kept), ends), kept)
 
 
-def reach_of_edges(graph: Graph, literals: list[Lit]) -> Reach:
+def edge_connectivity(graph: Graph, literals: list[Lit]) -> Connectivity:
     """Each edge becomes a node, joined to its two points, which are always open."""
     ends = vec[i64]()
     for end in range(len(graph.ends)):
         ends = append(append(ends, end >> 1), len(literals) + graph.ends[end])
-    return Reach(Graph(len(literals) + graph.size, ends), literals)
+    return Connectivity(Graph(len(literals) + graph.size, ends), literals)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from csp_engine.constraints.arguments import check_pairs, columns
-from csp_engine.constraints.base import Builder, ConstraintType, Lit, View
-from csp_engine.constraints.timetable import MAX_TIMETABLED, Timetable
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.kernel.literals import Lit, View
 from csp_engine.model.arithmetic import add, multiply, total
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import number
 from csp_engine.model.logic import all_of, any_of
+from csp_engine.propagators.scheduling.timetable import MAX_TIMETABLED, Timetable
 
 
 class CumulativeType(ConstraintType):

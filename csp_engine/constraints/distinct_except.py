@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from csp_engine.constraints.arguments import check_pairs, scalar, scalars
-from csp_engine.constraints.base import Builder, ConstraintType, Lit
-from csp_engine.constraints.count import Count
-from csp_engine.constraints.predicate import places_of
-from csp_engine.kernel.bits import bit
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.kernel.bits import bit, places_of
+from csp_engine.kernel.literals import Lit
 from csp_engine.model.comparisons import check_comparable, match
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call, Expr
 from csp_engine.model.logic import all_of, any_of
+from csp_engine.propagators.arithmetic.cardinality import Cardinality
 
 
 class DistinctExceptType(ConstraintType):
@@ -51,5 +51,5 @@ class DistinctExceptType(ConstraintType):
                 takers.setdefault(value, []).append(Lit(reader.x, bit(place)))
         for value, literals in takers.items():
             if value != spared and len(literals) > 1:
-                builder.add(Count(literals, 0, 1), guard)
+                builder.add(Cardinality(literals, 0, 1), guard)
         return True

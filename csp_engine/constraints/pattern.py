@@ -6,10 +6,10 @@ import re
 from fractions import Fraction
 from typing import Final, final
 
-from csp_engine.constraints.automaton import Automaton, ValueSet, members
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import whole
 from csp_engine.model.limits import MAX_NESTING, past_limit
+from csp_engine.propagators.extensional.automaton import Automaton, ValueSet, members
 
 MAX_STATES: Final = 1_000
 _MAX_TOKENS_READ: Final = 100 * MAX_STATES

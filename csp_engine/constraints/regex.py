@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from csp_engine.constraints.arguments import scalars
-from csp_engine.constraints.automaton import Automaton
-from csp_engine.constraints.base import Builder, ConstraintType, Lit
+from csp_engine.constraints.base import Builder, ConstraintType
 from csp_engine.constraints.pattern import compile_pattern
-from csp_engine.constraints.regular import post_regular
+from csp_engine.kernel.literals import Lit
 from csp_engine.model.comparisons import check_comparable
-from csp_engine.model.expressions import Call, Expr
+from csp_engine.model.expressions import BOOLEAN, Call, Expr
 from csp_engine.model.kinds import text
+from csp_engine.propagators.extensional.automaton import Automaton
+from csp_engine.propagators.extensional.regular import Regular
 
 
 class RegexType(ConstraintType):
@@ -30,3 +33,21 @@ class RegexType(ConstraintType):
         assert isinstance(call.data, Automaton)
         post_regular(builder, call.args, call.data, guard)
         return True
+
+
+_UNNAMED: Final = object()  # stands for all the values that the automaton does not name
+
+
+def post_regular(builder: Builder, xs: list[object], automaton: Automaton, guard: Lit) -> None:
+    values = automaton.values()
+    is_binary = values == [0, 1]
+    options: list[list[Lit]] = []
+    for x in xs:
+        if is_binary and isinstance(x, Expr) and x.kind == BOOLEAN:
+            truth = builder.literal(x)
+            options.append([truth.negated(), truth])
+        else:
+            literals = [builder.equals(x, value) for value in values]
+            options.append([*literals, builder.any_of(literals).negated()])
+    states = [automaton.states_for(value) for value in [*values, _UNNAMED]]
+    builder.add(Regular(automaton, options, states), guard)

@@ -6,13 +6,14 @@ from itertools import groupby
 from typing import cast
 
 from csp_engine.constraints.arguments import booleans
-from csp_engine.constraints.automaton import Automaton, ValueSet
-from csp_engine.constraints.base import Builder, ConstraintType, Lit
-from csp_engine.constraints.regular import post_regular
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.constraints.regex import post_regular
+from csp_engine.kernel.literals import Lit
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import integer
 from csp_engine.model.lists import entries
+from csp_engine.propagators.extensional.automaton import Automaton, ValueSet
 
 
 class RunsType(ConstraintType):

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Final
 
-from csp_engine.api.loading import Deadline, OutOfTimeError
-from csp_engine.api.results import LimitError
 from csp_engine.hanoi.methods import (
     MAX_STATES,
     METHODS,
@@ -19,6 +17,8 @@ from csp_engine.hanoi.methods import (
     seconds_left,
 )
 from csp_engine.hanoi.towers import Towers
+from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.solving.limits import LimitError
 
 MAX_MOVES: Final = 2**22
 

@@ -10,11 +10,13 @@ from math import inf
 from time import perf_counter
 from typing import Final
 
-from csp_engine.api.loading import Deadline, PuzzleError, load
-from csp_engine.api.results import LimitError
 from csp_engine.hanoi import recursion
 from csp_engine.hanoi.towers import Move, Towers
+from csp_engine.loading.files import PuzzleFile
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
 from csp_engine.resources import folder
+from csp_engine.solving.limits import LimitError, Limits
 
 METHODS: Final = ("recursive", "halves", "frame-stewart", "search")
 DEFAULT_METHOD: Final = "frame-stewart"
@@ -89,15 +91,14 @@ def limit_reached(towers: Towers, error: LimitError) -> str:
 def _search(towers: Towers, max_states: int, timeout: float | None, memory: int | None) -> Plan:
     if towers.disks > max_states.bit_length() or towers.pegs**towers.disks > max_states:
         raise LimitError("size")
-    started = perf_counter()
+    limits = Limits(timeout, memory)
     # By its path, as a bare name would prefer a file in the working folder.
-    puzzle = load(folder("puzzles") / "hanoi.csp", disks=towers.disks, pegs=towers.pegs)
-    result = puzzle.solve(timeout=timeout, memory=memory)
-    if result.status != "optimal":
-        timed_out = timeout is not None and perf_counter() - started >= timeout
-        raise LimitError("time" if timed_out else "memory")
+    file = PuzzleFile.open(folder("puzzles") / "hanoi.csp")
+    found = file.session({"disks": towers.disks, "pegs": towers.pegs}).routes(limits).take(1)
+    if limits.reached is not None:
+        raise LimitError(limits.reached)
     # The puzzle goes from its first peg to its last.
     names = (towers.source, *towers.spares, towers.target)
-    numbers = _LABEL.findall("\n".join(result.solutions[0].moves))
+    numbers = _LABEL.findall("\n".join(found[0].moves))
     moves = [(names[int(start) - 1], names[int(end) - 1]) for start, end in numbers]
-    return Plan(len(moves), moves.__iter__, result.stats.nodes)
+    return Plan(len(moves), moves.__iter__, limits.nodes)

@@ -8,7 +8,7 @@ from itertools import count, islice, product
 from string import ascii_lowercase
 from typing import Final
 
-from csp_engine.api.loading import PuzzleError
+from csp_engine.model.errors import PuzzleError
 
 Move = tuple[str, str]
 

@@ -1,11 +1,10 @@
-"""From a failure to a clause that prevents it."""
+"""Conflict analysis: from a failure to its 1UIP nogood, which is kept as a clause."""
 
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.bits import EVERY, enlarged, zeros
 from csp_engine.kernel.clauses import USED
 from csp_engine.kernel.network import Network
@@ -24,6 +23,7 @@ from csp_engine.kernel.store import (
     PREVIOUS,
     is_false_in,
 )
+from csp_engine.kernel.vsids import Vsids
 
 _MAX_DEPTH: Final = 30
 _UNLISTED: Final = -1
@@ -33,10 +33,10 @@ _LONG_WORK: Final = 1_000_000
 
 
 @final
-class Analysis:
+class ConflictAnalysis:
     """Keeps a set of facts that cannot all hold, one a cell, and trades them for their reasons."""
 
-    def __init__(self, network: Network, activity: Activity) -> None:
+    def __init__(self, network: Network, activity: Vsids) -> None:
         self.network = network
         self.store = network.store
         self.activity = activity
@@ -57,7 +57,7 @@ class Analysis:
         # The result: the asserting literal first, then the deepest of the rest.
         self.clause: vec[i64] = zeros(2 * cells + 4)
         self.clause_length: i64 = 0
-        self.glue: i64 = 0
+        self.lbd: i64 = 0
         self.jump: i64 = 0
 
     def begin(self) -> i64:
@@ -71,13 +71,7 @@ class Analysis:
         self.open = 0
         self.conflicts += 1
         entry = self.entry = store.top - ENTRY
-        cell, old = store.trail[entry + CELL], store.trail[entry + OLD]
-        why.top = 0
-        if old >= 0:
-            why.within(cell, old)
-        else:
-            why.cite(cell ^ 1, store.state[cell ^ 1])
-        self._trade(entry, old if old >= 0 else store.state[cell])
+        self._trade(entry, _cite_failure(why, entry))
         return self.level
 
     def conclude(self) -> bool:
@@ -119,7 +113,7 @@ class Analysis:
 
     def _include(self, cell: i64, payload: i64) -> None:
         need = self.need[cell]
-        merged = need | payload if payload > 0 else max(need, payload) if need else payload
+        merged = _joined(need, payload)
         if merged == need:
             return
         self.need[cell] = merged
@@ -161,23 +155,26 @@ class Analysis:
         self._rank_levels()
 
     def _rank_levels(self) -> None:
-        """Count the clause's levels, and bring the deepest literal after the first forward."""
+        """Work out the LBD, and bring the deepest literal after the first forward."""
         clause = self.clause
-        self.glue = 1
+        self.lbd = 1
         self.jump = 0
         for at in range(2, self.clause_length, 2):
             cell, payload = clause[at], clause[at + 1]
             level = self._level_of(cell, payload)
             if self.level_stamp[level] != -self.conflicts:
                 self.level_stamp[level] = -self.conflicts
-                self.glue += 1
+                self.lbd += 1
             if level > self.jump:
                 self.jump = level
                 clause[at], clause[at + 1] = clause[2], clause[3]
                 clause[2], clause[3] = cell, payload
 
     def _essential(self, cell: i64, payload: i64) -> i64:
-        """The fact, or 0 if the others imply it. A bound stays: it stands for weaker ones too."""
+        """Clause minimisation: the fact, or 0 if the others imply it.
+
+        A bound stays, as it stands for weaker ones too.
+        """
         if payload < 0 or not self._follows(cell, payload, 0):
             return payload
         return 0
@@ -226,3 +223,46 @@ class Analysis:
         why.top = start
         self.entry_stamp[entry // ENTRY] = self.conflicts if implied else -self.conflicts
         return implied
+
+
+def _cite_failure(why: Reason, entry: i64) -> i64:
+    """Cite what the failing entry clashed with. Gives the part of that entry which is needed."""
+    store = why.store
+    cell, old = store.trail[entry + CELL], store.trail[entry + OLD]
+    why.top = 0
+    if old >= 0:
+        why.within(cell, old)
+        return old
+    why.cite(cell ^ 1, store.state[cell ^ 1])
+    return store.state[cell]
+
+
+def analyze_final(network: Network) -> list[int]:
+    """The unsatisfiable core: the notes of the assumptions behind the failure on top of the trail.
+
+    As in MiniSat, facts are traded for their reasons until only assumptions are left.
+    """
+    store = network.store
+    why, trail, need = Reason(store), store.trail, zeros(len(store.state))
+    core: list[int] = []
+    for entry in range(store.top - ENTRY, -1, -ENTRY):
+        cell, old = trail[entry + CELL], trail[entry + OLD]
+        needed = need[cell]
+        if entry == store.top - ENTRY:
+            needed = _cite_failure(why, entry)
+        elif needed == 0 or is_false_in(old, needed):
+            continue
+        need[cell] = need[cell] & ~old if old >= 0 else i64(0)
+        if trail[entry + CAUSE] != ASSUMED:
+            network.explain(why, entry, needed & old if old >= 0 else needed)
+        elif trail[entry + NOTE]:  # else it is a learned unit, which holds everywhere
+            core.append(trail[entry + NOTE])
+        for at in range(0, why.top, 2):
+            need[why.facts[at]] = _joined(need[why.facts[at]], why.facts[at + 1])
+        why.top = 0
+    return core[::-1]
+
+
+def _joined(need: i64, payload: i64) -> i64:
+    """One fact that says as much as two on the same cell. The first may be 0, for none."""
+    return need | payload if payload > 0 else max(need, payload) if need else payload

@@ -74,3 +74,11 @@ def enlarged(words: vec[i64], length: i64) -> vec[i64]:
     for at in range(len(words)):
         copy[at] = words[at]
     return copy
+
+
+def places_of(mask: i64) -> list[int]:
+    places: list[int] = []
+    while mask:
+        places.append(lowest(mask))
+        mask &= mask - 1
+    return places

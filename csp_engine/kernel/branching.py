@@ -5,12 +5,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.activity import Activity
 from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.store import CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
 from csp_engine.kernel.tournament import Tournament
 from csp_engine.kernel.variables import ELSEWHERE, Variables
+from csp_engine.kernel.vsids import Vsids
 
 AUTO: Final = 0
 BY_DOMAIN: Final = 1
@@ -19,7 +19,7 @@ BY_CLUE: Final = 2
 _MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
 _ONE_FAILURE: Final = 1 << 24
 _MAX_SCANNED: Final = 1000
-_NO_WISH: Final = -1 << 62
+_NO_PHASE: Final = -1 << 62
 _MODULUS: Final = 2147483647
 
 
@@ -31,11 +31,11 @@ class Brancher:
         self.network = network
         self.store = network.store
         self.variables = variables
-        self.wish: vec[i64] = zeros(len(self.store.state))  # the value to try first
+        self.saved_phase: vec[i64] = zeros(len(self.store.state))  # the value to try first
         self.blame: vec[i64] = zeros(len(self.store.state))
         self.is_blaming = True
         self.is_weighed = False
-        self.activity = Activity(0)
+        self.activity = Vsids(0)
         self.tournament: Tournament | None = None
         self.is_shuffling = False
         self.random: i64 = 1
@@ -49,11 +49,11 @@ class Brancher:
         self.is_blaming = True
         self.is_weighed = False
         self.tournament = None
-        for x in range(len(self.wish)):
-            self.wish[x] = _NO_WISH
+        for x in range(len(self.saved_phase)):
+            self.saved_phase[x] = _NO_PHASE
             self.blame[x] = 0
-        for wished, value in self.variables.wishes.items():
-            self.wish[wished] = value
+        for hinted, value in self.variables.hints.items():
+            self.saved_phase[hinted] = value
         for _ in range(3):
             self.draw(1)
 
@@ -142,7 +142,7 @@ class Brancher:
         return self.by_domain()
 
     def start_scoring(self) -> None:
-        self.activity = Activity(len(self.store.state))
+        self.activity = Vsids(len(self.store.state))
         self.offer_all()
 
     def offer_all(self) -> None:
@@ -152,7 +152,7 @@ class Brancher:
             self.activity.offer(x)
 
     def by_activity(self) -> tuple[i64, i64]:
-        """The open variable that took most part in recent conflicts.
+        """The open variable with the highest VSIDS activity.
 
         Costs come last: to decide one early is to hunt for a solution of just that cost.
         """
@@ -164,12 +164,12 @@ class Brancher:
             activity.drop_top()
         for x in costs:
             if not self.store.is_fixed(x):
-                self.wish[x] = self.variables.wishes.get(x, -MAX_MAGNITUDE)
+                self.saved_phase[x] = self.variables.hints.get(x, -MAX_MAGNITUDE)
                 return self._split(x)
         return CONSTANT, 0
 
-    def remember_above(self, level: i64) -> None:
-        """Before those levels are undone: wish for their values again, and reopen them."""
+    def save_phases(self, level: i64) -> None:
+        """Phase saving: before those levels are undone, keep their values to try first."""
         store = self.store
         for at in range(store.starts[level + 1], store.top, ENTRY):
             x = store.trail[at + CELL]
@@ -177,7 +177,7 @@ class Brancher:
             if state < 0:
                 x &= ~1
             if state and store.is_fixed(x):
-                self.wish[x] = store.lo(x)
+                self.saved_phase[x] = store.lo(x)
             self.activity.offer(x)
 
     def towards(self, x: i64, value: i64) -> tuple[i64, i64]:
@@ -194,21 +194,21 @@ class Brancher:
         if x == CONSTANT:
             return CONSTANT, 0
         if not store.is_wide(x):
-            return x, self._pick(x, store.state[x], self.wish[x])
+            return x, self._pick(x, store.state[x], self.saved_phase[x])
         if x in self.variables.pages:
             return self._pick_from_pages(x)
-        low, high, wish = store.lo(x), store.hi(x), self.wish[x]
-        if low <= wish <= high:
-            return self.towards(x, wish)
+        low, high, phase = store.lo(x), store.hi(x), self.saved_phase[x]
+        if low <= phase <= high:
+            return self.towards(x, phase)
         middle = low + ((high - low) >> 1)
-        if wish > high or (wish == _NO_WISH and self.is_shuffling and self.draw(2) == 1):
+        if phase > high or (phase == _NO_PHASE and self.is_shuffling and self.draw(2) == 1):
             return x ^ 1, at_most(-middle - 1)
         return x, at_most(middle)
 
-    def _pick(self, x: i64, mask: i64, wish: i64) -> i64:
-        """One value of the mask: the wish, else the nearest below it, else the lowest."""
-        if wish != _NO_WISH:
-            nearer = mask & below(wish - self.store.base[x] + 1)
+    def _pick(self, x: i64, mask: i64, phase: i64) -> i64:
+        """One value of the mask: the saved phase, else the nearest below it, else the lowest."""
+        if phase != _NO_PHASE:
+            nearer = mask & below(phase - self.store.base[x] + 1)
             if nearer:
                 return bit(highest(nearer))
         elif self.is_shuffling:
@@ -219,16 +219,16 @@ class Brancher:
     def _pick_from_pages(self, x: i64) -> tuple[i64, i64]:
         """Starting from the middle leaves the most room on both sides."""
         store = self.store
-        wish = self.wish[x]
-        if wish == _NO_WISH:
+        phase = self.saved_phase[x]
+        if phase == _NO_PHASE:
             low, high = store.lo(x), store.hi(x)
-            wish = low + (self.draw(high - low + 1) if self.is_shuffling else (high - low) >> 1)
+            phase = low + (self.draw(high - low + 1) if self.is_shuffling else (high - low) >> 1)
         chosen: i64 = CONSTANT
         for page in self.variables.pages[x]:
             left = store.state[page] & ~ELSEWHERE
-            if left and (chosen == CONSTANT or left & below(wish - store.base[page] + 1)):
+            if left and (chosen == CONSTANT or left & below(phase - store.base[page] + 1)):
                 chosen = page
-        return chosen, self._pick(chosen, store.state[chosen] & ~ELSEWHERE, wish)
+        return chosen, self._pick(chosen, store.state[chosen] & ~ELSEWHERE, phase)
 
     def draw(self, choices: i64) -> i64:
         # Lehmer's generator, whose products fit in a word, so that both builds draw alike.

@@ -12,7 +12,7 @@ from csp_engine.kernel.store import CLAUSE, Store, is_false_in, opposite_cell
 
 # A clause is this header and then its literals, two words each; the first two are watched.
 END: Final = 0  # where the next clause starts
-GLUE: Final = 1  # how many levels it spanned when learned; 0 if given
+LBD: Final = 1  # literal block distance: the levels that it spanned when learned; 0 if given
 USED: Final = 2  # the last conflict that it took part in
 RESUME: Final = 3  # where the last hunt for a watch stopped
 FIRST: Final = 4
@@ -77,12 +77,12 @@ class Clauses:
         self._finish(clause, to, 0, 0)
         return True
 
-    def learn(self, literals: vec[i64], length: i64, glue: i64, used: i64) -> i64:
+    def learn(self, literals: vec[i64], length: i64, lbd: i64, used: i64) -> i64:
         """Add a clause of two or more literals, watching the first two; return where it is."""
         clause = self._begin(length)
         for at in range(length):
             self.arena[clause + FIRST + at] = literals[at]
-        self._finish(clause, clause + FIRST + length, glue, used)
+        self._finish(clause, clause + FIRST + length, lbd, used)
         return clause
 
     def _begin(self, length: i64) -> i64:
@@ -90,10 +90,10 @@ class Clauses:
             self.arena = enlarged(self.arena, self.top + FIRST + length)
         return self.top
 
-    def _finish(self, clause: i64, end: i64, glue: i64, used: i64) -> None:
+    def _finish(self, clause: i64, end: i64, lbd: i64, used: i64) -> None:
         arena = self.arena
         arena[clause + END] = end
-        arena[clause + GLUE] = glue
+        arena[clause + LBD] = lbd
         arena[clause + USED] = used
         arena[clause + RESUME] = clause + THIRD
         self.top = end
@@ -110,20 +110,20 @@ class Clauses:
         words[at + 2] = self.arena[other]
         words[at + 3] = self.arena[other + 1]
 
-    def sweep(self) -> None:
-        """Drop the clauses whose glue is negative. This moves the other learned ones."""
+    def collect_garbage(self) -> None:
+        """Drop the clauses whose lbd is negative. This moves the other learned ones."""
         self.watches.clear(len(self.watches.start))
         arena = self.arena
         top = self.top
         self.top = 0
         clause: i64 = 0
         while clause < top:
-            end, glue, used = arena[clause + END], arena[clause + GLUE], arena[clause + USED]
-            if glue >= 0:
+            end, lbd, used = arena[clause + END], arena[clause + LBD], arena[clause + USED]
+            if lbd >= 0:
                 to = self.top
                 for at in range(FIRST, end - clause):
                     arena[to + at] = arena[clause + at]
-                self._finish(to, to + end - clause, glue, used)
+                self._finish(to, to + end - clause, lbd, used)
             clause = end
 
     def propagate(self, store: Store, cell: i64, old: i64) -> bool:

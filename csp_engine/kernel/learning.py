@@ -1,35 +1,35 @@
-"""Keeping learned clauses, and deciding when to restart and what to forget."""
+"""The learned nogoods: Luby restarts, and clause deletion by LBD (Audemard and Simon, 2009)."""
 
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.activity import Activity
-from csp_engine.kernel.analysis import Analysis
-from csp_engine.kernel.clauses import END, FIRST, GLUE, USED
+from csp_engine.kernel.analysis import ConflictAnalysis
+from csp_engine.kernel.clauses import END, FIRST, LBD, USED
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.store import ASSUMED, CAUSE, CLAUSE, ENTRY, opposite, opposite_cell
+from csp_engine.kernel.vsids import Vsids
 
 _RESTART_UNIT: Final = 64
-_FIRST_SWEEP: Final = 2000
-_SWEEP_GROWTH: Final = 100
-_KEPT_GLUE: Final = 2
-_GOOD_GLUE: Final = 5
-_MAX_WORDS: Final = 8_000_000  # of learned clauses: past this, glue saves none
+_FIRST_REDUCTION: Final = 2000
+_REDUCTION_GROWTH: Final = 100
+_CORE_LBD: Final = 2
+_TIER2_LBD: Final = 5
+_MAX_WORDS: Final = 8_000_000  # of learned clauses: past this, lbd saves none
 
 
 @final
 class Learner:
-    def __init__(self, network: Network, activity: Activity) -> None:
+    def __init__(self, network: Network, activity: Vsids) -> None:
         self.network = network
         self.activity = activity
-        self.analysis = Analysis(network, activity)
+        self.analysis = ConflictAnalysis(network, activity)
         self.units = vec[i64]()  # one-literal clauses that were learned above the root
         self.restarts: i64 = 0
         self.restart_at: i64 = _RESTART_UNIT
-        self.sweep_gap: i64 = _FIRST_SWEEP
-        self.swept_at: i64 = 0
+        self.reduction_gap: i64 = _FIRST_REDUCTION
+        self.reduced_at: i64 = 0
         self.levels_skipped: i64 = 0  # by all the backjumps, beyond what backtracking would undo
 
     def assert_clause(self) -> None:
@@ -44,7 +44,7 @@ class Learner:
                 return
             self.units = append(append(self.units, literals[0]), literals[1])
         length = max(analysis.clause_length, 4)  # a unit is padded with a false literal
-        clause = self.network.clauses.learn(literals, length, analysis.glue, analysis.conflicts)
+        clause = self.network.clauses.learn(literals, length, analysis.lbd, analysis.conflicts)
         store.cause = CLAUSE
         store.impose(literals[0], literals[1], clause)
 
@@ -79,35 +79,35 @@ class Learner:
     def wants_restart(self) -> bool:
         return self.analysis.conflicts >= self.restart_at
 
-    def wants_sweep(self) -> bool:
-        return self.analysis.conflicts >= self.swept_at + self.sweep_gap
+    def wants_reduction(self) -> bool:
+        return self.analysis.conflicts >= self.reduced_at + self.reduction_gap
 
     def restarted(self) -> None:
         """Call on the floor, where no reason will be needed again."""
         self.restarts += 1
         conflicts = self.analysis.conflicts
         self.restart_at = conflicts + _RESTART_UNIT * _luby(self.restarts)
-        if self.wants_sweep():
-            self.forget(False)
-            self.swept_at = conflicts
-            self.sweep_gap += _SWEEP_GROWTH
+        if self.wants_reduction():
+            self.reduce_db(False)
+            self.reduced_at = conflicts
+            self.reduction_gap += _REDUCTION_GROWTH
 
-    def forget(self, everything: bool) -> None:
-        """Drop the clauses that have been idle for longer than their glue earns them, or all."""
+    def reduce_db(self, everything: bool) -> None:
+        """Drop the clauses that have been idle for longer than their lbd earns them, or all."""
         clauses, store = self.network.clauses, self.network.store
         arena = clauses.arena
         crowded = clauses.top - clauses.first_learned > _MAX_WORDS
         clause = clauses.first_learned
         while clause < clauses.top:
-            end, glue = arena[clause + END], arena[clause + GLUE]
+            end, lbd = arena[clause + END], arena[clause + LBD]
             idle = self.analysis.conflicts - arena[clause + USED]
-            earned = self.sweep_gap // 2
-            if not crowded and glue <= _GOOD_GLUE:
-                earned = idle if glue <= _KEPT_GLUE else 4 * self.sweep_gap
-            if (glue > 0 and (everything or idle > earned)) or self._is_met_at_root(clause):
-                arena[clause + GLUE] = -1
+            earned = self.reduction_gap // 2
+            if not crowded and lbd <= _TIER2_LBD:
+                earned = idle if lbd <= _CORE_LBD else 4 * self.reduction_gap
+            if (lbd > 0 and (everything or idle > earned)) or self._is_met_at_root(clause):
+                arena[clause + LBD] = -1
             clause = end
-        clauses.sweep()
+        clauses.collect_garbage()
         for entry in range(0, store.top, ENTRY):
             if store.trail[entry + CAUSE] == CLAUSE:
                 store.trail[entry + CAUSE] = ASSUMED

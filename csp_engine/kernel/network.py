@@ -8,26 +8,9 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import EVERY, single, zeros
 from csp_engine.kernel.buckets import Buckets
 from csp_engine.kernel.clauses import Clauses
-from csp_engine.kernel.propagator import (
-    FIXED,
-    HIGH_LOWERED,
-    LOW_RAISED,
-    SLOW,
-    UNTAGGED,
-    Propagator,
-)
+from csp_engine.kernel.propagator import FIXED, HIGH_LOWERED, LOW_RAISED, SLOW, UNTAGGED, Propagator
 from csp_engine.kernel.reason import Reason
-from csp_engine.kernel.store import (
-    ASSUMED,
-    CAUSE,
-    CELL,
-    CLAUSE,
-    CONSTANT,
-    ENTRY,
-    NOTE,
-    OLD,
-    Store,
-)
+from csp_engine.kernel.store import ASSUMED, CAUSE, CELL, CLAUSE, CONSTANT, ENTRY, NOTE, OLD, Store
 
 # How propagation ends.
 STABLE: Final = 0

@@ -30,7 +30,7 @@ NOT_GREATEST: Final = 9
 
 
 @final
-class Stage:
+class BranchGroup:
     def __init__(self, xs: vec[i64], variable_choice: i64, value_choice: i64) -> None:
         self.xs = xs
         self.variable_choice = variable_choice

@@ -6,7 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import size, zeros
-from csp_engine.kernel.plan import Stage
+from csp_engine.kernel.plan import BranchGroup
 from csp_engine.kernel.store import Store
 
 # A page is a small variable that lets a wide one lose values: it has a bit for each of a run of
@@ -23,10 +23,10 @@ class Variables:
         # Without hidden variables the others are functions of the shown ones.
         self.has_hidden = False
         self.pages: dict[int, vec[i64]] = {}  # for wide variables that have all theirs, in order
-        self.wishes: dict[int, int] = {}  # values to try first
-        self.guessed = vec[i64]()  # their wishes may well be an optimum; the surest come first
+        self.hints: dict[int, int] = {}  # values to try first
+        self.guessed = vec[i64]()  # their hints may well be an optimum; the surest come first
         self.costs = vec[i64]()  # the objective, and whatever is the objective in other units
-        self.plan = vec[Stage]()  # followed before any other way of branching
+        self.plan = vec[BranchGroup]()  # followed before any other way of branching
         self.is_shown: vec[i64] = zeros(0)
 
     def add(self, x: i64, shown: bool) -> None:
@@ -37,7 +37,7 @@ class Variables:
 
     def guess(self, x: i64, value: i64) -> None:
         self.guessed = append(self.guessed, x)
-        self.wishes[x] = value
+        self.hints[x] = value
 
     def size_of(self, store: Store, x: i64) -> i64:
         """How many values a variable has left."""

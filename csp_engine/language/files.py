@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine import resources
 from csp_engine.language.reading.decoding import decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
@@ -20,6 +22,7 @@ _LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*[:\uff1
 _FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 
 
+@mypyc_attr(serializable=True)
 class Texts:
     """A file's text, and those of the files that it includes, in order: all that parsing reads."""
 
@@ -75,7 +78,7 @@ def parse_file(
 
 
 def _parse(source: Source) -> list[Statement]:
-    if _is_yaml(source):
+    if is_yaml(source):
         from csp_engine.language.reading.yaml_puzzle import parse_yaml
 
         return parse_yaml(source)
@@ -84,7 +87,7 @@ def _parse(source: Source) -> list[Statement]:
     return parse_text(source)
 
 
-def _is_yaml(source: Source) -> bool:
+def is_yaml(source: Source) -> bool:
     name = source.name.lower()
     if name.endswith(SUFFIXES):
         return not name.endswith(".csp")

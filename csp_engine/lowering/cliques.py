@@ -6,12 +6,12 @@ from typing import Final, final
 
 from librt.vecs import vec
 
-from csp_engine.constraints.base import TRUE, View
-from csp_engine.constraints.distinct import Distinct, first_of_one_mask
-from csp_engine.constraints.equality import NotEqual
+from csp_engine.kernel.literals import TRUE, View
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import Gates
+from csp_engine.propagators.arithmetic.equality import NotEqual
+from csp_engine.propagators.permutation.all_different import AllDifferent, first_of_one_mask
 
 _SMALLEST: Final = 4
 _FEWEST_PAIRS: Final = 15  # with fewer, the whole search is quicker than this pass
@@ -21,7 +21,7 @@ Member = tuple[int, int]  # a variable, and an offset to its value
 
 
 def merge_cliques(gates: Gates) -> None:
-    """Put a `Distinct` in place of the pairs of each clique that a greedy search finds."""
+    """Put a `AllDifferent` in place of the pairs of each clique that a greedy search finds."""
     network, base = gates.network, gates.store.base
     pairs: dict[int, tuple[int, int, int]] = {}
     for index in range(len(network.propagators)):
@@ -37,7 +37,7 @@ def merge_cliques(gates: Gates) -> None:
             gates.spend(len(graph.neighbours[x]))
             first = first_of_one_mask(gates.store, views) if len(views) >= _SMALLEST else None
             if first is not None:
-                gates.add(Distinct(gates.store, views, first), TRUE)
+                gates.add(AllDifferent(gates.store, views, first), TRUE)
                 graph.cover(views)
     kept: list[Propagator] = []
     for index in range(len(network.propagators)):

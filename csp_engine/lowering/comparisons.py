@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast, final
 
-from csp_engine.constraints.base import TRUE, Lit
+from csp_engine.kernel.literals import TRUE, Lit
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.ratios import Ratio
 from csp_engine.lowering.tabulating import Tabulation, is_worth_trying
-from csp_engine.lowering.terms import ONE, Term, combine, of_literal
+from csp_engine.lowering.terms import ONE, LinearTerm, combine, of_literal
 from csp_engine.model import expressions as ops
 from csp_engine.model.expressions import Expr
 
@@ -22,7 +22,7 @@ def is_comparison(expr: Expr) -> bool:
 class Claim:
     """Where `defined` holds: that a term is inside a range or a set, or that it is outside."""
 
-    def __init__(self, term: Term, low: int, high: int, inside: bool, defined: Lit) -> None:
+    def __init__(self, term: LinearTerm, low: int, high: int, inside: bool, defined: Lit) -> None:
         self.term = term
         self.low = low
         self.high = high
@@ -78,7 +78,7 @@ class Comparisons:
 
     def require_either(self, options: list[tuple[Expr, bool]]) -> bool:
         """Post "a ends before b, or b before a" as one choice. False for any other two options."""
-        excesses: list[Term] = []
+        excesses: list[LinearTerm] = []
         for expr, truth in options:
             if expr.op not in (ops.LESS, ops.AT_MOST) or expr.partial or is_worth_trying(expr):
                 return False

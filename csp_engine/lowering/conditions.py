@@ -7,9 +7,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import FALSE, TRUE, Builder, ConstraintType, Lit, Reader, View
-from csp_engine.constraints.predicate import post_predicate
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.constraints.user_defined import post_predicate
 from csp_engine.kernel.bits import WIDTH, bit
+from csp_engine.kernel.literals import FALSE, TRUE, Lit, View
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.lowering import operands
 from csp_engine.lowering.comparisons import Comparisons, is_comparison
@@ -20,6 +21,7 @@ from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call, Expr, Unknown
+from csp_engine.propagators.extensional.forward_checking import OperandReader
 
 # Deeper connectives are unfolded in place only once, lest shared ones be unfolded exponentially.
 _FREELY_UNFOLDED_DEPTH: Final = 4
@@ -232,7 +234,7 @@ class Conditions(Builder):
         ratio = self.numbers.ratio(operand)
         return self.numbers.sums.view(ratio.top) if ratio.is_integer() else None
 
-    def reader(self, operand: object) -> Reader:
+    def reader(self, operand: object) -> OperandReader:
         return operands.reader(self.numbers, operand)
 
     def pages(self, x: int) -> vec[i64]:

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import FALSE, TRUE, Lit
 from csp_engine.kernel.bits import EVERY, WIDTH, below, enlarged, zeros
+from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import MAX_MAGNITUDE

@@ -7,17 +7,17 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.distinct import Distinct
-from csp_engine.constraints.distinct_sum import Combinations, DistinctSum
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import CONSTANT
-from csp_engine.lowering.terms import Term
+from csp_engine.lowering.terms import LinearTerm
+from csp_engine.propagators.permutation.all_different import AllDifferent
+from csp_engine.propagators.permutation.all_different_sum import AllDifferentSum, Combinations
 
 
 @final
 class Groups:
-    """Reads the unguarded `Distinct` propagators posted so far, but only when asked."""
+    """Reads the unguarded `AllDifferent` propagators posted so far, but only when asked."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -32,7 +32,7 @@ class Groups:
         return any(group.issuperset(xs) for group in self.groups_of.get(xs[0], []))
 
     def _keeps_apart(self, found: Propagator, xs: list[int]) -> bool:
-        if not isinstance(found, Distinct) or found.guard_cell != CONSTANT:
+        if not isinstance(found, AllDifferent) or found.guard_cell != CONSTANT:
             return False
         if len(found.xs) != len(xs):
             return False
@@ -48,7 +48,7 @@ class Groups:
         while self.read < len(propagators):
             found = propagators[self.read]
             self.read += 1
-            if isinstance(found, Distinct) and found.guard_cell == CONSTANT:
+            if isinstance(found, AllDifferent) and found.guard_cell == CONSTANT:
                 by_offset: dict[int, set[int]] = {}
                 for at in range(len(found.xs)):
                     x = found.xs[at]
@@ -56,7 +56,7 @@ class Groups:
                     group.add(x)
                     self.groups_of.setdefault(x, []).append(group)
 
-    def distinct_sum(self, term: Term, total: int) -> DistinctSum | None:
+    def distinct_sum(self, term: LinearTerm, total: int) -> AllDifferentSum | None:
         """A propagator for `term = total`, if that is a plain sum of distinct variables."""
         store, parts = self.network.store, term.parts
         base = store.base[parts[0].x]
@@ -69,4 +69,4 @@ class Groups:
         if values < 0 or not self.all_differ(xs):
             return None
         found = Combinations(values, len(xs), total - term.constant - len(xs) * int(base))
-        return DistinctSum(vec[i64](xs), found.sets) if found.is_complete() else None
+        return AllDifferentSum(vec[i64](xs), found.sets) if found.is_complete() else None

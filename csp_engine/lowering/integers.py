@@ -7,28 +7,27 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import FALSE, TRUE, Lit
-from csp_engine.constraints.division import Division
-from csp_engine.constraints.element import Element
-from csp_engine.constraints.extremum import Maximum
-from csp_engine.constraints.lookup import Lookup
-from csp_engine.constraints.predicate import places_of, value_literals
-from csp_engine.constraints.product import Product, Square
-from csp_engine.constraints.table import table_of
-from csp_engine.kernel.bits import WIDTH, bit, highest
+from csp_engine.kernel.bits import WIDTH, bit, highest, places_of
+from csp_engine.kernel.literals import FALSE, TRUE, Lit, value_literals
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import check_magnitude
 from csp_engine.lowering.sums import Sums
 from csp_engine.lowering.terms import (
     MANY,
     ZERO,
-    Term,
+    LinearTerm,
     combine,
     of_literal,
     of_table,
     of_variable,
     scaled,
 )
+from csp_engine.propagators.arithmetic.division import Division
+from csp_engine.propagators.arithmetic.extremum import Maximum
+from csp_engine.propagators.arithmetic.product import Product, Square
+from csp_engine.propagators.extensional.constant_element import ConstantElement
+from csp_engine.propagators.extensional.element import Element
+from csp_engine.propagators.extensional.table import table_of
 
 
 @final
@@ -38,7 +37,7 @@ class Integers:
         self.gates = sums.gates
         self.store = sums.store
 
-    def _shared(self, terms: list[Term]) -> int:
+    def _shared(self, terms: list[LinearTerm]) -> int:
         """The one small variable that all these terms depend on, else `MANY`."""
         shared = CONSTANT
         for term in terms:
@@ -49,11 +48,11 @@ class Integers:
                 shared = x
         return shared
 
-    def _fresh(self, low: int, high: int) -> tuple[int, Term]:
+    def _fresh(self, low: int, high: int) -> tuple[int, LinearTerm]:
         x = self.gates.new_variable(low, high)
         return x, of_variable(self.store, x)
 
-    def product(self, a: Term, b: Term) -> Term:
+    def product(self, a: LinearTerm, b: LinearTerm) -> LinearTerm:
         if not a.parts or not b.parts:
             return scaled(a, b.constant) if a.parts else scaled(b, a.constant)
         store = self.store
@@ -78,7 +77,7 @@ class Integers:
     def _bounds(self, x: int) -> list[int]:
         return [self.store.lo(x), self.store.hi(x)]
 
-    def _square(self, term: Term) -> Term:
+    def _square(self, term: LinearTerm) -> LinearTerm:
         x = self.sums.variable(term)
         self.sums.require(of_variable(self.store, x), 0, term.high, [])
         low, high = self._bounds(x)
@@ -87,7 +86,7 @@ class Integers:
             self.gates.add(Square(x, z), TRUE)
         return result
 
-    def divide(self, a: Term, b: Term) -> tuple[Term, Term]:
+    def divide(self, a: LinearTerm, b: LinearTerm) -> tuple[LinearTerm, LinearTerm]:
         """The floor and the remainder of a / b, where b is positive."""
         store = self.store
         x = self._shared([a, b])
@@ -107,7 +106,7 @@ class Integers:
             self.gates.add(Division(top, bottom, q, r), TRUE)
         return quotient, remainder
 
-    def absolute(self, term: Term) -> Term:
+    def absolute(self, term: LinearTerm) -> LinearTerm:
         if term.low >= 0 or term.high <= 0:
             return term if term.low >= 0 else scaled(term, -1)
         x = term.only_small(self.store)
@@ -118,7 +117,7 @@ class Integers:
         self.gates.add(Maximum([view, view], [1, -1], z, 1), TRUE)
         return result
 
-    def extremum(self, terms: list[Term], sign: int) -> Term:
+    def extremum(self, terms: list[LinearTerm], sign: int) -> LinearTerm:
         """The greatest, or with sign -1 the least."""
         x = self._shared(terms)
         if x != MANY:
@@ -133,7 +132,7 @@ class Integers:
         self.gates.add(Maximum(views, [sign] * len(views), z, sign), TRUE)
         return result
 
-    def grid_entry(self, index: Term, entries: list[int]) -> Term | None:
+    def grid_entry(self, index: LinearTerm, entries: list[int]) -> LinearTerm | None:
         """The constant at an index from 1, if two small variables pick it as a row and a column do.
 
         The three are then kept in step value by value, where the index would pass on only bounds.
@@ -168,7 +167,7 @@ class Integers:
         self.gates.add(table_of(columns, vec[i64](rows)), TRUE)
         return result
 
-    def choose(self, picks: list[Lit], entries: list[Term]) -> Term:
+    def choose(self, picks: list[Lit], entries: list[LinearTerm]) -> LinearTerm:
         """The entry whose pick is true. Exactly one pick must be."""
         if TRUE in picks:
             return entries[picks.index(TRUE)]
@@ -193,5 +192,5 @@ class Integers:
         if any(entry.parts for entry in entries):
             self.gates.add(Element(picks, views, self.sums.view(result)), TRUE)
         else:
-            self.gates.add(Lookup(picks, [entry.constant for entry in entries], z), TRUE)
+            self.gates.add(ConstantElement(picks, [entry.constant for entry in entries], z), TRUE)
         return result

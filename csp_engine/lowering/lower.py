@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import final
 
-from csp_engine.constraints.base import Builder, Lit
-from csp_engine.constraints.creep import watch_for_creep
-from csp_engine.constraints.equation import pair_up_bounds
+from csp_engine.constraints.base import Builder
+from csp_engine.kernel.literals import Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.cliques import merge_cliques
 from csp_engine.lowering.conditions import Conditions
+from csp_engine.lowering.equations import pair_up_bounds
 from csp_engine.lowering.gates import Gates
 from csp_engine.lowering.objective import lower_objective
 from csp_engine.lowering.planning import lower_plan
@@ -20,11 +20,12 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.puzzle import Constraint, Puzzle
+from csp_engine.propagators.arithmetic.positive_cycles import detect_positive_cycles
 
 
 @final
 class Lowered:
-    """Each of the `optional` constraints holds only where its switch, a new Boolean, is true."""
+    """Each of the `optional` constraints holds only where its selector, a new Boolean, is true."""
 
     def __init__(
         self, puzzle: Puzzle, deadline: Deadline, optional: list[Constraint] | None = None
@@ -43,17 +44,17 @@ class Lowered:
         conditions.numbers.refresh()
         for constraint in later:
             _enforce(conditions, constraint, [])
-        self.switches: list[int] = []
+        self.selectors: list[int] = []
         for constraint in optional or []:
-            self.switches.append(gates.store.new_small(0, 3))
-            _enforce(conditions, constraint, [Lit(self.switches[-1], 1)])
+            self.selectors.append(gates.store.new_small(0, 3))
+            _enforce(conditions, constraint, [Lit(self.selectors[-1], 1)])
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
-        if optional is None:  # a switchboard's user asks what each constraint does by itself
+        if optional is None:  # else the caller may ask what each constraint does by itself
             merge_cliques(gates)
             pair_up_bounds(gates.network)
-        watch_for_creep(gates.network)
+        detect_positive_cycles(gates.network)
         if puzzle.plan:
             lower_plan(unknowns, puzzle.plan)
         # Without this cycle the scaffolding is freed at once, and the collector never walks it.

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import cast, final
 
-from csp_engine.constraints.base import FALSE, TRUE, Builder, Lit
-from csp_engine.constraints.element import Element
+from csp_engine.constraints.base import Builder
+from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.lowering.ratios import Ratio, Ratios, of_number, of_term
 from csp_engine.lowering.terms import ONE, constant, of_count, of_literal, of_variable
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Number, Sum, Unknown
+from csp_engine.propagators.extensional.element import Element
 
 
 @final

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import lowest
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.relaxing import relax
-from csp_engine.lowering.terms import Term, combine, scaled
+from csp_engine.lowering.terms import LinearTerm, combine, scaled
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Objective
 
@@ -16,7 +16,7 @@ from csp_engine.model.puzzle import Objective
 def lower_objective(numbers: Numbers, objective: Objective) -> int:
     try:
         cost = _cost(numbers, objective)
-        _wish_for_low(numbers, cost)
+        _hint_at_low(numbers, cost)
         x = numbers.sums.view(combine([cost], [1], -cost.constant)).x
         target, sign = x, 1
         if len(cost.parts) == 1 and cost.parts[0].is_plain():
@@ -29,7 +29,7 @@ def lower_objective(numbers: Numbers, objective: Objective) -> int:
         raise
 
 
-def _cost(numbers: Numbers, objective: Objective) -> Term:
+def _cost(numbers: Numbers, objective: Objective) -> LinearTerm:
     """An integer that orders and ties the solutions just as the objective does."""
     ratio = numbers.ratio(objective.value)
     numbers.gates.clause([ratio.defined])
@@ -40,12 +40,12 @@ def _cost(numbers: Numbers, objective: Objective) -> Term:
     return numbers.ratios.integers.divide(scaled(top, ratio.bottom.high**2), ratio.bottom)[0]
 
 
-def _wish_for_low(numbers: Numbers, cost: Term) -> None:
-    store, wishes = numbers.gates.store, numbers.gates.variables.wishes
+def _hint_at_low(numbers: Numbers, cost: LinearTerm) -> None:
+    store, hints = numbers.gates.store, numbers.gates.variables.hints
     for part in cost.parts:
         if part.is_plain():
-            wishes[part.x] = store.lo(part.x) if part.weight > 0 else store.hi(part.x)
+            hints[part.x] = store.lo(part.x) if part.weight > 0 else store.hi(part.x)
         elif part.mask:
             cheap = store.state[part.x] & (part.mask if part.weight < 0 else ~part.mask)
             if cheap:
-                wishes[part.x] = store.base[part.x] + lowest(cheap)
+                hints[part.x] = store.base[part.x] + lowest(cheap)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from csp_engine.constraints.base import Reader, View
-from csp_engine.constraints.predicate import places_of
-from csp_engine.kernel.bits import WIDTH
+from csp_engine.kernel.bits import WIDTH, places_of
+from csp_engine.kernel.literals import View
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.ratios import common_scale
-from csp_engine.lowering.terms import MANY, Term, of_table
+from csp_engine.lowering.terms import MANY, LinearTerm, of_table
 from csp_engine.model.evaluator import whole
 from csp_engine.model.expressions import NUMBER, Expr
+from csp_engine.propagators.extensional.forward_checking import OperandReader
 
 
 def codes(numbers: Numbers, operands: list[object]) -> list[View] | None:
@@ -30,7 +30,7 @@ def codes(numbers: Numbers, operands: list[object]) -> list[View] | None:
     return [numbers.sums.view(term) for term in terms]
 
 
-def _ranked(numbers: Numbers, terms: list[Term]) -> list[Term]:
+def _ranked(numbers: Numbers, terms: list[LinearTerm]) -> list[LinearTerm]:
     """Few values far apart are replaced by their ranks, which fit in one mask."""
     store = numbers.gates.store
     xs = [term.only_small(store) for term in terms]
@@ -44,10 +44,10 @@ def _ranked(numbers: Numbers, terms: list[Term]) -> list[Term]:
     return [of_table(store, x, [ranks.get(v, 0) for v in tables[at]]) for at, x in enumerate(xs)]
 
 
-def reader(numbers: Numbers, operand: object) -> Reader:
+def reader(numbers: Numbers, operand: object) -> OperandReader:
     one = View(CONSTANT, 1)
     if not isinstance(operand, Expr):
-        return Reader(View(CONSTANT, 0), one, {0: operand})
+        return OperandReader(View(CONSTANT, 0), one, {0: operand})
     store, decoder = numbers.gates.store, numbers.unknowns.decoder
     ratio = numbers.ratio(operand)
     x = ratio.top.only_small(store)
@@ -60,10 +60,10 @@ def reader(numbers: Numbers, operand: object) -> Reader:
                 decoder.value(top, operand.kind) if bottom == 1 else whole(Fraction(top, bottom))
             )
             table[int(store.base[x]) + place] = value
-        return Reader(View(x, 0), one, table)
+        return OperandReader(View(x, 0), one, table)
     view = numbers.sums.view(ratio.top)
     if operand.kind == NUMBER:
-        return Reader(view, numbers.sums.view(ratio.bottom), None)
+        return OperandReader(view, numbers.sums.view(ratio.bottom), None)
     for code in range(int(store.lo(view.x)), int(store.hi(view.x)) + 1):
         table[code] = decoder.value(code + int(view.offset), operand.kind)
-    return Reader(view, one, table)
+    return OperandReader(view, one, table)

@@ -8,7 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.kernel import plan
-from csp_engine.kernel.plan import Stage
+from csp_engine.kernel.plan import BranchGroup
 from csp_engine.kernel.store import MAX_MAGNITUDE
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model.plans import Phase
@@ -46,12 +46,12 @@ def lower_plan(unknowns: Unknowns, phases: list[Phase]) -> None:
     for phase in phases:
         xs = vec[i64]([decoder.xs[unknown.number] for unknown in phase.unknowns])
         choice = _VARIABLE_CHOICES[phase.variable_choice]
-        stage = Stage(xs, choice, _VALUE_CHOICES[phase.value_choice])
-        reads_holes = choice != plan.IN_ORDER or stage.value_choice > plan.GREATEST
+        group = BranchGroup(xs, choice, _VALUE_CHOICES[phase.value_choice])
+        reads_holes = choice != plan.IN_ORDER or group.value_choice > plan.GREATEST
         for unknown in phase.unknowns:
             x, table = decoder.xs[unknown.number], decoder.tables.get(unknown.number)
             if table is not None and max(-table[0], table[-1]) < MAX_MAGNITUDE:
-                stage.tables[x] = vec[i64](table)
+                group.tables[x] = vec[i64](table)
             elif reads_holes and x in holed:
                 wide.all_pages(x)
-        variables.plan = append(variables.plan, stage)
+        variables.plan = append(variables.plan, group)

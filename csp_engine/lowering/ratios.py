@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import lcm
 from typing import Final, final
 
-from csp_engine.constraints.base import FALSE, TRUE, Lit
+from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.lowering.integers import Integers
 from csp_engine.lowering.terms import (
     ONE,
-    Term,
+    LinearTerm,
     combine,
     constant,
     minus,
@@ -28,7 +28,7 @@ MAX_EXPONENT: Final = 1000
 class Ratio:
     """top / bottom, where `defined` holds. Elsewhere it has some value, and bottom is positive."""
 
-    def __init__(self, top: Term, bottom: Term, defined: Lit) -> None:
+    def __init__(self, top: LinearTerm, bottom: LinearTerm, defined: Lit) -> None:
         self.top = top
         self.bottom = bottom
         self.defined = defined
@@ -37,7 +37,7 @@ class Ratio:
         return self.bottom is ONE or (not self.bottom.parts and self.bottom.constant == 1)
 
 
-def of_term(term: Term) -> Ratio:
+def of_term(term: LinearTerm) -> Ratio:
     return Ratio(term, ONE, TRUE)
 
 
@@ -47,7 +47,7 @@ def of_number(value: Number) -> Ratio:
     return Ratio(constant(value.numerator), constant(value.denominator), TRUE)
 
 
-def common_scale(ratios: list[Ratio]) -> tuple[list[Term], int]:
+def common_scale(ratios: list[Ratio]) -> tuple[list[LinearTerm], int]:
     """Numerators over one constant denominator, which is 0 if there is no such thing."""
     scale = 1
     for ratio in ratios:
@@ -94,7 +94,7 @@ class Ratios:
             bottom = times(bottom, ratio.bottom)
         return Ratio(top, bottom, defined)
 
-    def gap(self, a: Ratio, b: Ratio) -> Term:
+    def gap(self, a: Ratio, b: Ratio) -> LinearTerm:
         """A term with the sign of a - b."""
         if a.bottom is b.bottom:
             return minus(a.top, b.top)
@@ -108,12 +108,12 @@ class Ratios:
         integers = self.integers
         is_zero = self.sums.literal(b.top, 0, 0)
         size = plus(integers.absolute(b.top), of_literal(is_zero))
-        size = Term(size.parts, size.constant, max(1, size.low), max(1, size.high))
+        size = LinearTerm(size.parts, size.constant, max(1, size.low), max(1, size.high))
         top = self._signed_like(integers.product(a.top, b.bottom), b.top)
         defined = self.gates.all_of([a.defined, b.defined, is_zero.negated()])
         return Ratio(top, integers.product(a.bottom, size), defined)
 
-    def _signed_like(self, term: Term, other: Term) -> Term:
+    def _signed_like(self, term: LinearTerm, other: LinearTerm) -> LinearTerm:
         is_negative = self.sums.literal(other, other.low, -1)
         return self.integers.choose([is_negative, is_negative.negated()], [scaled(term, -1), term])
 

@@ -8,14 +8,14 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import TRUE
-from csp_engine.constraints.count import Count
-from csp_engine.constraints.linear import AtMost
-from csp_engine.constraints.relaxation import Relaxation
 from csp_engine.kernel.bits import highest, lowest, size
+from csp_engine.kernel.literals import TRUE
 from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE, Store
 from csp_engine.lowering.gates import Gates
-from csp_engine.lowering.packing import Packer
+from csp_engine.lowering.knapsack import KnapsackSolver
+from csp_engine.propagators.arithmetic.cardinality import Cardinality
+from csp_engine.propagators.arithmetic.linear import LinearLessEqual
+from csp_engine.propagators.arithmetic.relaxation import Relaxation
 
 _MAX_ROWS: Final = 4
 _EFFORT: Final = 60_000_000  # states, for all rows together: a few tenths of a second
@@ -31,8 +31,10 @@ class _Row:
         self.weights = weights
         self.limit = limit
 
-    def over(self, xs: list[int]) -> AtMost:
-        return AtMost(vec[i64](xs), vec[i64]([self.weights.get(x, 0) for x in xs]), self.limit)
+    def over(self, xs: list[int]) -> LinearLessEqual:
+        return LinearLessEqual(
+            vec[i64](xs), vec[i64]([self.weights.get(x, 0) for x in xs]), self.limit
+        )
 
     def reach(self, store: Store) -> int:
         """No part of the sum, with or without the limit, is further from 0."""
@@ -85,16 +87,16 @@ def _rows(gates: Gates) -> list[_Row]:
     for propagator in gates.network.propagators:
         if propagator.guard_cell != CONSTANT:
             continue
-        if isinstance(propagator, AtMost):
+        if isinstance(propagator, LinearLessEqual):
             xs, weights = propagator.xs, propagator.weights
             rows.append(_Row({xs[at]: weights[at] for at in range(len(xs))}, propagator.limit))
-        elif isinstance(propagator, Count):
+        elif isinstance(propagator, Cardinality):
             rows += _count_rows(gates.store, propagator)
         gates.spend(propagator.effort)
     return rows
 
 
-def _count_rows(store: Store, count: Count) -> list[_Row]:
+def _count_rows(store: Store, count: Cardinality) -> list[_Row]:
     """Both sides of a count, if its variables have no more than two neighbouring values each."""
     weights: dict[int, int] = {}
     offset = 0
@@ -186,7 +188,7 @@ class _Knapsack:
             self.gates.spend(8)
         profits = vec[i64]([self._item(x)[0] * steps for x, steps in bundles])
         weights = vec[i64]([self._item(x)[1] * steps for x, steps in bundles])
-        packer = Packer(self.gates, profits, weights, self.room)
+        packer = KnapsackSolver(self.gates, profits, weights, self.room)
         effort = min(effort, _LEAST_EFFORT << len(self.items))
         proved = packer.solve(effort)
         chosen = packer.chosen()

@@ -7,20 +7,20 @@ from __future__ import annotations
 
 from typing import Final
 
-from csp_engine.constraints.base import TRUE, Lit
-from csp_engine.constraints.binary import Binary
-from csp_engine.constraints.count import Count
-from csp_engine.constraints.equality import Equal, NotEqual
 from csp_engine.kernel.bits import WIDTH, bit, zeros
+from csp_engine.kernel.literals import TRUE, Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.gates import Gates
-from csp_engine.lowering.terms import Term
+from csp_engine.lowering.terms import LinearTerm
+from csp_engine.propagators.arithmetic.cardinality import Cardinality
+from csp_engine.propagators.arithmetic.equality import Equal, NotEqual
+from csp_engine.propagators.extensional.binary_table import BinaryTable
 
 _MAX_PAIRWISE: Final = 4  # "at most one" of up to so many literals is written as clauses
 
 
 def post_pair(
-    gates: Gates, term: Term, low: int, high: int, truth: bool, unless: list[Lit]
+    gates: Gates, term: LinearTerm, low: int, high: int, truth: bool, unless: list[Lit]
 ) -> bool:
     """Post a condition on just two small variables value by value, if that prunes more."""
     store, parts = gates.store, term.parts
@@ -48,11 +48,11 @@ def post_pair(
         for other, right in enumerate(rights):
             if (low <= left + right - term.constant <= high) == truth:
                 partners[place] |= bit(other)
-    gates.add(Binary(x, y, partners), gates.guard(unless))
+    gates.add(BinaryTable(x, y, partners), gates.guard(unless))
     return True
 
 
-def post_count(gates: Gates, term: Term, low: int, high: int, unless: list[Lit]) -> bool:
+def post_count(gates: Gates, term: LinearTerm, low: int, high: int, unless: list[Lit]) -> bool:
     """Post a sum of equally weighted literals as a count."""
     step = abs(term.parts[0].weight)
     literals: list[Lit] = []
@@ -80,5 +80,5 @@ def post_count(gates: Gates, term: Term, low: int, high: int, unless: list[Lit])
             for earlier in literals[:at]:
                 gates.clause([*unless, literal.negated(), earlier.negated()])
     else:
-        gates.add(Count(literals, low, high), gates.guard(unless))
+        gates.add(Cardinality(literals, low, high), gates.guard(unless))
     return True

@@ -8,18 +8,17 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import FALSE, TRUE, Lit, View
-from csp_engine.constraints.linear import AtMost, SumDiffers
-from csp_engine.constraints.lookup import Lookup
-from csp_engine.constraints.order import Order
-from csp_engine.constraints.predicate import places_of, value_literals
-from csp_engine.kernel.bits import WIDTH, below, bit
+from csp_engine.kernel.bits import WIDTH, below, bit, places_of
+from csp_engine.kernel.literals import FALSE, TRUE, Lit, View, value_literals
 from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
 from csp_engine.lowering.gates import Gates, check_magnitude
 from csp_engine.lowering.groups import Groups
 from csp_engine.lowering.shapes import post_count, post_pair
-from csp_engine.lowering.terms import MANY, Part, Term, combine, minus, of_variable
+from csp_engine.lowering.terms import MANY, LinearTerm, Part, combine, minus, of_variable
 from csp_engine.lowering.wide import WideLiterals
+from csp_engine.propagators.arithmetic.linear import LinearLessEqual, LinearNotEqual
+from csp_engine.propagators.extensional.constant_element import ConstantElement
+from csp_engine.propagators.scheduling.precedence import Precedence
 
 
 @final
@@ -34,7 +33,7 @@ class Sums:
         self.reified: dict[object, Lit] = {}
         self.stand_ins: dict[tuple[int, int, int], tuple[Part, int]] = {}
 
-    def literal(self, term: Term, low: int, high: int) -> Lit:
+    def literal(self, term: LinearTerm, low: int, high: int) -> Lit:
         low, high = max(low, term.low), min(high, term.high)
         if low > high or (low == term.low and high == term.high):
             return FALSE if low > high else TRUE
@@ -58,7 +57,7 @@ class Sums:
             self.forbid(term, low, high, [result])
         return result
 
-    def _order(self, term: Term, high: int) -> Lit:
+    def _order(self, term: LinearTerm, high: int) -> Lit:
         """The literal that a difference of two variables is at most `high`."""
         x, y = _rising_and_falling(term)
         ahead = term.constant - high
@@ -72,10 +71,10 @@ class Sums:
         if flag is None:
             check_magnitude(ahead)
             flag = self.reified[x, y, ahead] = self.gates.new_literal()
-            self.gates.add(Order(flag, x, y, ahead, behind), TRUE)
+            self.gates.add(Precedence(flag, x, y, ahead, behind), TRUE)
         return flag
 
-    def require_either(self, one: Term, other: Term) -> bool:
+    def require_either(self, one: LinearTerm, other: LinearTerm) -> bool:
         """That one term or the other is at most 0, if they are differences that cannot both be."""
         if not _is_difference(one) or not _is_difference(other):
             return False
@@ -85,10 +84,12 @@ class Sums:
         if min(one.high, other.high) <= 0 or max(one.low, other.low) > 0:
             return False
         check_magnitude(abs(one.constant) + abs(other.constant))
-        self.gates.add(Order(self.gates.new_literal(), x, y, one.constant, other.constant), TRUE)
+        self.gates.add(
+            Precedence(self.gates.new_literal(), x, y, one.constant, other.constant), TRUE
+        )
         return True
 
-    def _mask(self, term: Term, x: int, low: int, high: int) -> i64:
+    def _mask(self, term: LinearTerm, x: int, low: int, high: int) -> i64:
         if len(term.parts) == 1 and term.parts[0].is_plain():
             low, high = _solve(term, low, high)
             base = int(self.store.base[x])
@@ -99,7 +100,7 @@ class Sums:
                 mask |= bit(place)
         return mask
 
-    def among(self, term: Term, values: set[int]) -> Lit:
+    def among(self, term: LinearTerm, values: set[int]) -> Lit:
         x = term.only_small(self.store)
         if x == MANY:
             view = self.view(term)
@@ -112,7 +113,7 @@ class Sums:
                 mask |= bit(place)
         return self.gates.literal(x, mask)
 
-    def require_among(self, term: Term, values: set[int], unless: list[Lit]) -> None:
+    def require_among(self, term: LinearTerm, values: set[int], unless: list[Lit]) -> None:
         if term.only_small(self.store) == MANY:
             view = self.view(term)
             if self.store.is_wide(view.x):
@@ -121,7 +122,7 @@ class Sums:
             term = of_variable(self.store, view.x, view.offset)
         self.gates.clause([*unless, self.among(term, values)])
 
-    def require(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
+    def require(self, term: LinearTerm, low: int, high: int, unless: list[Lit]) -> None:
         low, high = max(low, term.low), min(high, term.high)
         x = term.only_variable()
         if low > high:
@@ -140,7 +141,7 @@ class Sums:
         elif not post_pair(self.gates, term, low, high, True, unless):
             self._linear(term, low, high, self.gates.guard(unless))
 
-    def forbid(self, term: Term, low: int, high: int, unless: list[Lit]) -> None:
+    def forbid(self, term: LinearTerm, low: int, high: int, unless: list[Lit]) -> None:
         """The opposite of `require`."""
         if low <= term.low:
             self.require(term, high + 1, term.high, unless)
@@ -152,13 +153,13 @@ class Sums:
             return
         elif low == high:
             xs, weights, offset = self.flatten(term)
-            differs = SumDiffers(self.store, xs, weights, _within_reach(low - offset))
+            differs = LinearNotEqual(self.store, xs, weights, _within_reach(low - offset))
             self.gates.add(differs, self.gates.guard(unless))
         else:
             under = self.literal(term, term.low, low - 1)
             self.require(term, high + 1, term.high, [*unless, under])
 
-    def _linear(self, term: Term, low: int, high: int, guard: Lit) -> None:
+    def _linear(self, term: LinearTerm, low: int, high: int, guard: Lit) -> None:
         xs, weights, offset = self.flatten(term)
         divisor = 0
         for weight in weights:
@@ -170,11 +171,15 @@ class Sums:
             return
         most, least = _within_reach(most), _within_reach(least)
         if high < term.high:
-            self.gates.add(AtMost(xs, vec[i64]([w // divisor for w in weights]), most), guard)
+            self.gates.add(
+                LinearLessEqual(xs, vec[i64]([w // divisor for w in weights]), most), guard
+            )
         if low > term.low:
-            self.gates.add(AtMost(xs, vec[i64]([-w // divisor for w in weights]), -least), guard)
+            self.gates.add(
+                LinearLessEqual(xs, vec[i64]([-w // divisor for w in weights]), -least), guard
+            )
 
-    def flatten(self, term: Term) -> tuple[vec[i64], vec[i64], int]:
+    def flatten(self, term: LinearTerm) -> tuple[vec[i64], vec[i64], int]:
         """Distinct variables, their weights and a constant, that add up to the term."""
         store = self.store
         if not all(part.is_plain() for part in term.parts):
@@ -190,7 +195,7 @@ class Sums:
         xs = vec[i64]([part.x for part in term.parts])
         return xs, vec[i64]([part.weight for part in term.parts]), term.constant
 
-    def _plain(self, part: Part) -> Term:
+    def _plain(self, part: Part) -> LinearTerm:
         """A part without its weight, as a variable and a constant."""
         store, x = self.store, part.x
         if part.is_plain():
@@ -213,10 +218,10 @@ class Sums:
             return flag.cell
         values = [table[place] for place in places_of(self.store.state[part.x])]
         result = gates.new_variable(min(values), max(values))
-        gates.add(Lookup(value_literals(self.store, part.x), values, result), TRUE)
+        gates.add(ConstantElement(value_literals(self.store, part.x), values, result), TRUE)
         return result
 
-    def view(self, term: Term) -> View:
+    def view(self, term: LinearTerm) -> View:
         parts = term.parts
         if not parts or (len(parts) == 1 and parts[0].weight == 1):
             if parts and not parts[0].is_plain():
@@ -227,7 +232,7 @@ class Sums:
         self.require(minus(term, of_variable(self.store, x)), 0, 0, [])
         return View(x, 0)
 
-    def variable(self, term: Term) -> int:
+    def variable(self, term: LinearTerm) -> int:
         """A variable that equals the term, with no offset."""
         view = self.view(term)
         if view.offset == 0:
@@ -238,7 +243,7 @@ class Sums:
         return x
 
 
-def _solve(term: Term, low: int, high: int) -> tuple[int, int]:
+def _solve(term: LinearTerm, low: int, high: int) -> tuple[int, int]:
     """The bounds on the variable of a term of one plain part."""
     weight = term.parts[0].weight
     low, high = low - term.constant, high - term.constant
@@ -247,14 +252,14 @@ def _solve(term: Term, low: int, high: int) -> tuple[int, int]:
     return -(-low // weight), high // weight
 
 
-def _is_difference(term: Term) -> bool:
+def _is_difference(term: LinearTerm) -> bool:
     if len(term.parts) != 2:
         return False
     one, other = term.parts[0], term.parts[1]
     return one.weight * other.weight == -1 and one.is_plain() and other.is_plain()
 
 
-def _rising_and_falling(difference: Term) -> tuple[int, int]:
+def _rising_and_falling(difference: LinearTerm) -> tuple[int, int]:
     one, other = difference.parts[0], difference.parts[1]
     return (one.x, other.x) if one.weight > 0 else (other.x, one.x)
 
@@ -268,7 +273,7 @@ def _clipped(place: int) -> int:
     return max(0, min(place, WIDTH))
 
 
-def _key(term: Term, low: int, high: int) -> object:
+def _key(term: LinearTerm, low: int, high: int) -> object:
     """What tells a comparison of two variables from others; None for longer sums."""
     if len(term.parts) != 2 or not (term.parts[0].is_plain() and term.parts[1].is_plain()):
         return None

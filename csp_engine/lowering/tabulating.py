@@ -10,16 +10,15 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import TRUE, Lit
-from csp_engine.constraints.binary import Binary
-from csp_engine.constraints.predicate import places_of, value_literals
-from csp_engine.constraints.table import table_of
-from csp_engine.kernel.bits import bit, highest, size, zeros
+from csp_engine.kernel.bits import bit, highest, places_of, size, zeros
+from csp_engine.kernel.literals import TRUE, Lit, value_literals
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.terms import MANY
 from csp_engine.model import expressions as ops
 from csp_engine.model.expressions import Expr, Sum
+from csp_engine.propagators.extensional.binary_table import BinaryTable
+from csp_engine.propagators.extensional.table import table_of
 
 MAX_ROWS: Final = 10_000
 _MAX_NODES: Final = 40
@@ -153,7 +152,7 @@ class Tabulation:
             for row in range(self.rows):
                 if self.truth[row] == wanted:
                     partners[self.places[0][row % sizes[0]]] |= bit(self.places[1][row // sizes[0]])
-            gates.add(Binary(self.xs[0], self.xs[1], partners), guard)
+            gates.add(BinaryTable(self.xs[0], self.xs[1], partners), guard)
             return
         rows = vec[i64]()
         for row in range(self.rows):

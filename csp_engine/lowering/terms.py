@@ -6,9 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import TRUE, Lit
-from csp_engine.constraints.predicate import places_of
-from csp_engine.kernel.bits import bit, highest
+from csp_engine.kernel.bits import bit, highest, places_of
+from csp_engine.kernel.literals import TRUE, Lit
 from csp_engine.kernel.store import CONSTANT, Store
 
 MANY: Final = -1
@@ -39,7 +38,7 @@ class Part:
 
 
 @final
-class Term:
+class LinearTerm:
     """A constant plus parts, known to lie between `low` and `high`."""
 
     def __init__(self, parts: list[Part], constant: int, low: int, high: int) -> None:
@@ -71,36 +70,36 @@ class Term:
         return values
 
 
-def constant(value: int) -> Term:
-    return Term([], value, value, value)
+def constant(value: int) -> LinearTerm:
+    return LinearTerm([], value, value, value)
 
 
 ZERO: Final = constant(0)
 ONE: Final = constant(1)
 
 
-def of_variable(store: Store, x: int, offset: int = 0) -> Term:
+def of_variable(store: Store, x: int, offset: int = 0) -> LinearTerm:
     low, high = int(store.lo(x)) + offset, int(store.hi(x)) + offset
-    return constant(low) if low == high else Term([Part(x, 1, 0, None)], offset, low, high)
+    return constant(low) if low == high else LinearTerm([Part(x, 1, 0, None)], offset, low, high)
 
 
-def of_literal(literal: Lit) -> Term:
+def of_literal(literal: Lit) -> LinearTerm:
     if literal.cell == CONSTANT:
         return ONE if literal is TRUE else ZERO
-    return Term([Part(literal.cell, 1, literal.mask, None)], 0, 0, 1)
+    return LinearTerm([Part(literal.cell, 1, literal.mask, None)], 0, 0, 1)
 
 
-def of_count(literals: list[Lit], offset: int) -> Term:
+def of_count(literals: list[Lit], offset: int) -> LinearTerm:
     parts: list[Part] = []
     for literal in literals:
         if literal.cell != CONSTANT:
             parts.append(Part(literal.cell, 1, literal.mask, None))
         elif literal is TRUE:
             offset += 1
-    return Term(parts, offset, offset, offset + len(parts))
+    return LinearTerm(parts, offset, offset, offset + len(parts))
 
 
-def of_table(store: Store, x: int, table: list[int]) -> Term:
+def of_table(store: Store, x: int, table: list[int]) -> LinearTerm:
     """The term with these values by place, in the simplest form that it has."""
     places = places_of(store.state[x])
     values = [table[place] for place in places]
@@ -110,14 +109,14 @@ def of_table(store: Store, x: int, table: list[int]) -> Term:
     step = (values[1] - values[0]) // (places[1] - places[0])
     if all(table[place] == values[0] + step * (place - places[0]) for place in places):
         start = values[0] - step * (int(store.base[x]) + places[0])
-        return Term([Part(x, step, 0, None)], start, low, high)
+        return LinearTerm([Part(x, step, 0, None)], start, low, high)
     if all(value in (low, high) for value in values):
         mask = sum([int(bit(place)) for place in places if table[place] == high])
-        return Term([Part(x, high - low, mask, None)], low, low, high)
-    return Term([Part(x, 1, 0, table)], 0, low, high)
+        return LinearTerm([Part(x, high - low, mask, None)], low, low, high)
+    return LinearTerm([Part(x, 1, 0, table)], 0, low, high)
 
 
-def combine(terms: list[Term], weights: list[int], offset: int) -> Term:
+def combine(terms: list[LinearTerm], weights: list[int], offset: int) -> LinearTerm:
     """The weighted sum, with like parts gathered."""
     parts: list[Part] = []
     low = high = offset
@@ -131,7 +130,7 @@ def combine(terms: list[Term], weights: list[int], offset: int) -> Term:
                 parts.append(part.times(weight))
     if _may_repeat(parts):
         parts = _gathered(parts)
-    return Term(parts, offset, low, high) if parts else constant(offset)
+    return LinearTerm(parts, offset, low, high) if parts else constant(offset)
 
 
 def _may_repeat(parts: list[Part]) -> bool:
@@ -159,13 +158,13 @@ def _gathered(parts: list[Part]) -> list[Part]:
     return [part for part in gathered if part.weight]
 
 
-def scaled(term: Term, factor: int) -> Term:
+def scaled(term: LinearTerm, factor: int) -> LinearTerm:
     return term if factor == 1 else combine([term], [factor], 0)
 
 
-def plus(a: Term, b: Term) -> Term:
+def plus(a: LinearTerm, b: LinearTerm) -> LinearTerm:
     return combine([a, b], [1, 1], 0)
 
 
-def minus(a: Term, b: Term) -> Term:
+def minus(a: LinearTerm, b: LinearTerm) -> LinearTerm:
     return combine([a, b], [1, -1], 0)

@@ -7,11 +7,11 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import View
 from csp_engine.kernel.bits import WIDTH, bit
+from csp_engine.kernel.literals import View
 from csp_engine.kernel.store import MAX_MAGNITUDE, value_in
 from csp_engine.lowering.sums import Sums
-from csp_engine.lowering.terms import Term, of_literal, of_table, of_variable
+from csp_engine.lowering.terms import LinearTerm, of_literal, of_table, of_variable
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Unknown
@@ -71,7 +71,7 @@ class Unknowns:
             self.decoder.symbols.append(symbol)
         return code
 
-    def term(self, unknown: Unknown) -> Term:
+    def term(self, unknown: Unknown) -> LinearTerm:
         decoder, store = self.decoder, self.gates.store
         x = decoder.xs[unknown.number]
         if unknown.kind == ops.BOOLEAN:

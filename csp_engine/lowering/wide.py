@@ -7,12 +7,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.constraints.base import FALSE, TRUE, Lit
-from csp_engine.constraints.page import Page
 from csp_engine.kernel.bits import below, bit
+from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.kernel.store import at_most
 from csp_engine.kernel.variables import ELSEWHERE, PAGE_SIZE
 from csp_engine.lowering.gates import Gates
+from csp_engine.propagators.arithmetic.channelling import PageChannel
 
 MAX_FULLY_PAGED: Final = 5000  # values
 
@@ -34,7 +34,7 @@ class WideLiterals:
             if x in self.inhabited and number not in self.inhabited[x]:
                 values = 0
             page = self.pages[x, number] = store.new_small(first, values | ELSEWHERE)
-            self.gates.add(Page(x, page, first), TRUE)
+            self.gates.add(PageChannel(x, page, first), TRUE)
         return page
 
     def all_pages(self, x: int) -> vec[i64]:

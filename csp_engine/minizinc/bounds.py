@@ -5,14 +5,14 @@ from __future__ import annotations
 from math import isqrt
 from typing import Any, Final
 
-from csp_engine.minizinc.items import ENDLESS, Item, ends_of, high_of, low_of
+from csp_engine.minizinc.items import ENDLESS, ConstraintItem, ends_of, high_of, low_of
 
 Bound = tuple[object, int, int]  # a value, and the least and the greatest that it can be
 
 _LONGEST_POWER: Final = 256  # bits
 
 
-def bounds_from(item: Item) -> list[Bound]:
+def bounds_from(item: ConstraintItem) -> list[Bound]:
     """Each follows from the bounds of the other arguments, whose types have been checked."""
     name = item.name
     a: list[Any] = item.args

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from csp_engine.minizinc.bounds import bounds_from
-from csp_engine.minizinc.items import Item, Program, Variable, variables_in
+from csp_engine.minizinc.items import ConstraintItem, Program, VariableItem, variables_in
 from csp_engine.minizinc.predicates import PLAIN, REIFIED, form_of
 from csp_engine.minizinc.searches import stages_of
 from csp_engine.minizinc.signatures import Arguments, Predicate, check_arguments, check_lengths
@@ -20,9 +20,10 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.declarations import BOOL
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import BOOLEAN, NUMBER, Expr, Sum, Unknown
+from csp_engine.model.labels import Label
 from csp_engine.model.logic import all_of, defined, iff, implies
 from csp_engine.model.plans import Phase
-from csp_engine.model.puzzle import RULE, Constraint, Label, Objective, Puzzle
+from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle
 
 _DEEPEST_FOLD: Final = 40
 _ITEMS_BETWEEN_CHECKS: Final = 64
@@ -30,7 +31,7 @@ _LABEL: Final = Label("a FlatZinc constraint")
 
 
 @final
-class Builder:
+class PuzzleBuilder:
     """If solutions are to be `listed`, those that agree on the outputs count once."""
 
     def __init__(self, program: Program, deadline: Deadline, listed: bool, free: bool) -> None:
@@ -76,7 +77,7 @@ class Builder:
         if self.steps % _ITEMS_BETWEEN_CHECKS == 0:
             self.deadline.check()
 
-    def _survey(self, item: Item) -> None:
+    def _survey(self, item: ConstraintItem) -> None:
         self._step()
         try:
             check_arguments(item.name, item.args, form_of(item).signature)
@@ -85,7 +86,7 @@ class Builder:
         for variable in variables_in(item.args):
             variable.uses += 1
 
-    def _located(self, error: PuzzleError, item: Item) -> PuzzleError:
+    def _located(self, error: PuzzleError, item: ConstraintItem) -> PuzzleError:
         return error.locate(self.program.span(item.start, item.name))
 
     def _require(self, condition: object, start: int, name: str) -> None:
@@ -93,7 +94,7 @@ class Builder:
             span = self.program.span(start, name)
             self.puzzle.constraints.append(Constraint(condition, RULE, _LABEL, span))
 
-    def _declare(self, variable: Variable) -> Unknown:
+    def _declare(self, variable: VariableItem) -> Unknown:
         self._step()
         domain: range | tuple[object, ...] = BOOL
         if variable.low > variable.high:
@@ -115,12 +116,12 @@ class Builder:
     def _operand(self, value: object) -> object:
         if isinstance(value, list):
             return [self._operand(entry) for entry in value]
-        if not isinstance(value, Variable):
+        if not isinstance(value, VariableItem):
             return value
         operand = value.operand
         return self._define(value) if operand is None else operand
 
-    def _define(self, variable: Variable) -> object:
+    def _define(self, variable: VariableItem) -> object:
         item = variable.definition
         # A definition that is being built already is part of a cycle.
         if item is not None and not item.is_built and self.depth < _DEEPEST_FOLD:
@@ -131,11 +132,11 @@ class Builder:
             return self._declare(variable)
         return variable.operand
 
-    def _arguments(self, item: Item, skipped: int) -> Arguments:
+    def _arguments(self, item: ConstraintItem, skipped: int) -> Arguments:
         operands = [None if at == skipped else self._operand(v) for at, v in enumerate(item.args)]
         return Arguments(item.args, operands)
 
-    def _post(self, item: Item) -> None:
+    def _post(self, item: ConstraintItem) -> None:
         self._step()
         form, arguments = form_of(item), self._arguments(item, -1)
         try:
@@ -149,7 +150,7 @@ class Builder:
             )
         self._require(condition, item.start, item.name)
 
-    def _fold(self, variable: Variable, item: Item) -> None:
+    def _fold(self, variable: VariableItem, item: ConstraintItem) -> None:
         """Put an expression in the variable's place, if its definition gives one that will do."""
         self._step()
         if not (variable.is_boolean or _keeps_within_bounds(variable, item)):
@@ -171,7 +172,7 @@ class Builder:
         if variable.values is not None:
             self._require(within(value, variable.values), variable.start, variable.name)
 
-    def _definition(self, variable: Variable, item: Item) -> object:
+    def _definition(self, variable: VariableItem, item: ConstraintItem) -> object:
         """What the constraint says that the variable equals, or None."""
         form = form_of(item)
         predicate, last = form.predicate, len(item.args) - 1
@@ -190,7 +191,7 @@ class Builder:
             self._require(predicate.needs(arguments), item.start, item.name)
         return predicate.meaning(arguments)
 
-    def _solved_for(self, variable: Variable, args: list[Any]) -> object:
+    def _solved_for(self, variable: VariableItem, args: list[Any]) -> object:
         weights, values = list(args[0]), list(args[1])
         check_lengths([weights, values])
         place = values.index(variable)
@@ -202,11 +203,11 @@ class Builder:
         return weighted_sum([args[2], *operands], [sign, *[-sign * weight for weight in weights]])
 
 
-def _may_fold(variable: Variable) -> bool:
+def _may_fold(variable: VariableItem) -> bool:
     return variable.definition is not None and not (variable.is_output or variable.is_searched)
 
 
-def _entries_for(variable: Variable) -> tuple[object, ...]:
+def _entries_for(variable: VariableItem) -> tuple[object, ...]:
     """The constants that it is looked up among, if it is searched: choices depend on its holes."""
     item = variable.definition
     if not variable.is_searched or item is None or item.name != "array_int_element":
@@ -217,7 +218,7 @@ def _entries_for(variable: Variable) -> tuple[object, ...]:
     return tuple(sorted({entry for entry in entries if variable.low <= entry <= variable.high}))
 
 
-def _keeps_within_bounds(variable: Variable, item: Item) -> bool:
+def _keeps_within_bounds(variable: VariableItem, item: ConstraintItem) -> bool:
     """If it does not, the declared bounds say more than the definition, and are worth keeping."""
     for value, low, high in bounds_from(item):
         if value is variable:
@@ -225,7 +226,7 @@ def _keeps_within_bounds(variable: Variable, item: Item) -> bool:
     return False
 
 
-def _is_worth_folding(variable: Variable, value: object) -> bool:
+def _is_worth_folding(variable: VariableItem, value: object) -> bool:
     """A sum would be copied into each of its uses, of which its definition is one."""
     if isinstance(value, Sum) and len(value.args) > 1 and variable.uses > 2:
         return False

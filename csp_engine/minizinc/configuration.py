@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Final
 
-from csp_engine import __version__
+from csp_engine.version import __version__
 
 FILE_NAME: Final = "csp.msc"
 _ID: Final = "org.csp-engine.csp"  # `--solver` accepts the last part

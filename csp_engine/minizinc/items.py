@@ -1,7 +1,7 @@
 """What a FlatZinc file says, with every name resolved.
 
-A *value* is an `int`, a `bool`, a `float`, a `Variable`, a set (a `range`, or an ascending tuple),
-a list of values, an `Annotation`, or a quoted `str`.
+A *value* is an `int`, a `bool`, a `float`, a `VariableItem`, a set (a `range`, or an ascending
+tuple), a list of values, an `Annotation`, or a quoted `str`.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ ENDLESS: Final = 1 << 256
 
 
 @final
-class Variable:
+class VariableItem:
     """A Boolean has the bounds 0 and 1. `values` lists the domain if it has holes."""
 
     def __init__(self, name: str, start: int, is_boolean: bool) -> None:
@@ -25,7 +25,7 @@ class Variable:
         self.low: int = 0 if is_boolean else -ENDLESS
         self.high: int = 1 if is_boolean else ENDLESS
         self.values: tuple[object, ...] | None = None
-        self.definition: Item | None = None  # the constraint annotated as defining it
+        self.definition: ConstraintItem | None = None  # the constraint annotated as defining it
         self.is_output = False
         self.is_searched = False
         self.uses = 0
@@ -33,9 +33,7 @@ class Variable:
 
 
 @final
-class Item:
-    """A constraint."""
-
+class ConstraintItem:
     def __init__(self, name: str, args: list[object], start: int) -> None:
         self.name = name
         self.args = args
@@ -54,8 +52,8 @@ class Annotation:
 class Program:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.variables: list[Variable] = []
-        self.items: list[Item] = []
+        self.variables: list[VariableItem] = []
+        self.items: list[ConstraintItem] = []
         self.outputs: dict[str, object] = {}
         self.index_sets: dict[str, list[range]] = {}  # of the outputs that are arrays
         self.objective: object = None
@@ -67,13 +65,13 @@ class Program:
 
 
 def low_of(value: object) -> int:
-    if isinstance(value, Variable):
+    if isinstance(value, VariableItem):
         return value.low
     return value + 0 if isinstance(value, int) else -ENDLESS
 
 
 def high_of(value: object) -> int:
-    if isinstance(value, Variable):
+    if isinstance(value, VariableItem):
         return value.high
     return value + 0 if isinstance(value, int) else ENDLESS
 
@@ -86,11 +84,11 @@ def ends_of(members: object) -> tuple[int, int]:
     return members[0], members[-1]
 
 
-def variables_in(values: list[object]) -> list[Variable]:
+def variables_in(values: list[object]) -> list[VariableItem]:
     """The variables among some values, and in their arrays."""
-    found: list[Variable] = []
+    found: list[VariableItem] = []
     for value in values:
-        if isinstance(value, Variable):
+        if isinstance(value, VariableItem):
             found.append(value)
         elif isinstance(value, list):
             found.extend(variables_in(value))

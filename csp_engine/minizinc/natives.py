@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from csp_engine.constraints.automaton import Automaton, ValueSet
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.minizinc.signatures import Arguments, Predicate, check_lengths
 from csp_engine.model.arithmetic import add, total
@@ -13,6 +12,7 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.logic import all_of, any_of, implies
 from csp_engine.model.values import Array, Axis
+from csp_engine.propagators.extensional.automaton import Automaton, ValueSet
 
 
 def _call(name: str, arguments: list[object]) -> object:

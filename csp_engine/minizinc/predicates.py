@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from csp_engine.minizinc.items import Item
+from csp_engine.minizinc.items import ConstraintItem
 from csp_engine.minizinc.natives import NATIVES
 from csp_engine.minizinc.signatures import NO_FLOATS, Predicate
 from csp_engine.minizinc.standard import CONNECTIVES, STANDARD
@@ -32,7 +32,7 @@ _FORMS: Final[dict[str, Form]] = {
 }
 
 
-def form_of(item: Item) -> Form:
+def form_of(item: ConstraintItem) -> Form:
     name = item.name
     form = _FORMS.get(name)
     if form is None:

@@ -5,7 +5,14 @@ from __future__ import annotations
 import json
 from typing import Final, final
 
-from csp_engine.minizinc.items import Annotation, Item, Program, Variable, ends_of, variables_in
+from csp_engine.minizinc.items import (
+    Annotation,
+    ConstraintItem,
+    Program,
+    VariableItem,
+    ends_of,
+    variables_in,
+)
 from csp_engine.minizinc.signatures import NO_FLOATS, NO_SETS, fits
 from csp_engine.minizinc.tokens import Tokens
 from csp_engine.model.deadline import Deadline
@@ -74,7 +81,7 @@ class _Reader:
         name = tokens.name()
         tokens.expect("(")
         args = self._values(")", False, 0)
-        item = Item(
+        item = ConstraintItem(
             self.predicates.setdefault(name, name), args, tokens.offset_after("constraint", name)
         )
         self.program.items.append(item)
@@ -138,8 +145,8 @@ class _Reader:
             raise tokens.error(at, message, _COMPILE_FIRST)
         return "i", domain
 
-    def _variable(self, name: str, start: int, kind: str, domain: object) -> Variable:
-        variable = Variable(name, start, kind == "b")
+    def _variable(self, name: str, start: int, kind: str, domain: object) -> VariableItem:
+        variable = VariableItem(name, start, kind == "b")
         if domain is not None:
             variable.low, variable.high = ends_of(domain)
             if isinstance(domain, tuple):
@@ -159,7 +166,7 @@ class _Reader:
             if kind != "f" and not fits(entry, kind):
                 raise tokens.error(at, f"`{name}` is given a value of another type")
             if domain is not None:
-                self.program.items.append(Item("set_in", [entry, domain], start))
+                self.program.items.append(ConstraintItem("set_in", [entry, domain], start))
         return value
 
     def _output(self, at: int, value: object, annotation: Annotation) -> None:

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Final, TextIO
 
-from csp_engine.api.model import Model, from_puzzle
-from csp_engine.api.results import Solution
-from csp_engine.api.search import Search, unstarted
-from csp_engine.api.starting import new_search, spread_over
-from csp_engine.minizinc.builder import Builder
+from csp_engine.minizinc.builder import PuzzleBuilder
 from csp_engine.minizinc.reader import read
 from csp_engine.minizinc.unbounded import Unbounded
-from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.model.deadline import OutOfTimeError
 from csp_engine.model.limits import collector_paused
 from csp_engine.model.source import Source
+from csp_engine.solving.enumeration import Enumeration
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.session import Session
+from csp_engine.solving.solutions import SolutionData
 
 _SEPARATOR: Final = "----------"
 _COMPLETE: Final = "=========="
@@ -35,17 +35,17 @@ class Flags:
     statistics: bool = False
 
 
-class Run:
+class FlatZincRun:
     def __init__(
-        self, flags: Flags, deadline: Deadline, out: TextIO, warn: Callable[[str], None]
+        self, flags: Flags, limits: Limits, out: TextIO, warn: Callable[[str], None]
     ) -> None:
         self._warn = warn
         self._flags = flags
-        self._deadline = deadline
+        self._limits = limits
         self._out = out
-        self._search: Search = unstarted()
+        self._search = Enumeration(limits)
         self._index_sets: dict[str, list[range]] = {}
-        self._last: Solution | None = None
+        self._last: SolutionData | None = None
         self._printed = 0
         self._started = self._loaded = perf_counter()
         self._statistics: dict[str, object] = {}
@@ -54,12 +54,12 @@ class Run:
         """Print the solutions of a FlatZinc text, and how the search ended."""
         is_complete = False
         try:
-            model, unbounded = self._load(Source(name, text))
+            session, unbounded = self._load(Source(name, text))
         except OutOfTimeError:
             self._loaded = perf_counter()
         else:
             self._loaded = perf_counter()
-            self._search = new_search(model, self._deadline, "auto", self._flags.seed)
+            self._search = session.search(self._limits, seed=self._flags.seed)
             is_finished = self._satisfy() if unbounded.objective is None else self._optimise()
             is_complete = is_finished and self._is_proof(unbounded)
         if is_complete:
@@ -69,22 +69,23 @@ class Run:
         if self._flags.statistics:
             self._write_statistics()
 
-    def _load(self, source: Source) -> tuple[Model, Unbounded]:
+    def _load(self, source: Source) -> tuple[Session, Unbounded]:
         with collector_paused():
-            program = read(source, self._deadline)
+            program = read(source, self._limits)
             is_listed = program.objective is None and self._flags.most != 1
-            builder = Builder(program, self._deadline, is_listed, self._flags.free)
+            builder = PuzzleBuilder(program, self._limits, is_listed, self._flags.free)
             puzzle = builder.build()
         for warning in dict.fromkeys(puzzle.warnings):
             self._warn(warning)
         self._index_sets = program.index_sets
         self._statistics["variables"] = len(puzzle.unknowns)
-        return from_puzzle(puzzle), builder.unbounded
+        return Session(puzzle), builder.unbounded
 
     def _satisfy(self) -> bool:
         most, jobs = self._flags.most, self._flags.jobs
         with ExitStack() as stack:
             if jobs > 1 and most != 1:
+                from csp_engine.parallel.enumeration import spread_over
                 from csp_engine.parallel.pools import LocalPool
 
                 pool = stack.enter_context(LocalPool(jobs))
@@ -96,7 +97,7 @@ class Run:
     def _optimise(self) -> bool:
         search = self._search
         if self._flags.intermediate:
-            search.progress = lambda _: self._report_better(search.best)
+            self._limits.progress = lambda: self._report_better(search.best_so_far())
         best = search.next()
         self._report_better(best)
         if best is None:
@@ -104,14 +105,14 @@ class Run:
         self._statistics["objective"] = best.objective
         return not search.unproved
 
-    def _report_better(self, solution: Solution | None) -> None:
+    def _report_better(self, solution: SolutionData | None) -> None:
         last = self._last
         if solution is None or solution is last:
             return
         if last is None or solution.objective != last.objective:
             self._report(solution)
 
-    def _report(self, solution: Solution) -> None:
+    def _report(self, solution: SolutionData) -> None:
         self._last = solution
         self._printed += 1
         self._write(_text_of(solution.values, self._index_sets))
@@ -128,7 +129,7 @@ class Run:
         return False
 
     def _write_statistics(self) -> None:
-        stats = self._search.stats()
+        stats = self._limits.stats()
         statistics = self._statistics | {
             "initTime": f"{self._loaded - self._started:.6f}",
             "solveTime": f"{perf_counter() - self._loaded:.6f}",

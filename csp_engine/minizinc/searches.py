@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from csp_engine.minizinc.items import Annotation, Variable, variables_in
+from csp_engine.minizinc.items import Annotation, VariableItem, variables_in
 from csp_engine.model.plans import VALUE_CHOICES, VARIABLE_CHOICES
 
 
@@ -13,7 +13,7 @@ class Stage:
     """A `Phase` whose variables have no unknowns yet."""
 
     def __init__(self, args: list[object], warnings: list[str]) -> None:
-        self.variables: list[Variable] = variables_in(args[:1])
+        self.variables: list[VariableItem] = variables_in(args[:1])
         self.variable_choice: str = _choice(args[1], VARIABLE_CHOICES, warnings) or "first_fail"
         self.value_choice: str = _choice(args[2], VALUE_CHOICES, warnings) or "indomain_min"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
-from csp_engine.minizinc.items import Variable, high_of, low_of
+from csp_engine.minizinc.items import VariableItem, high_of, low_of
 from csp_engine.model.errors import PuzzleError
 
 NO_FLOATS: Final = "floats are not supported: scale them to integers"
@@ -23,7 +23,7 @@ _IN_WORDS: Final = {
 
 
 def fits(value: object, letter: str) -> bool:
-    if isinstance(value, Variable):
+    if isinstance(value, VariableItem):
         return letter == ("b" if value.is_boolean else "i")
     if isinstance(value, bool):
         return letter == "b"

@@ -6,7 +6,7 @@ from collections import deque
 from typing import Final, final
 
 from csp_engine.minizinc.bounds import bounds_from
-from csp_engine.minizinc.items import ENDLESS, Item, Program, Variable, variables_in
+from csp_engine.minizinc.items import ENDLESS, ConstraintItem, Program, VariableItem, variables_in
 from csp_engine.model.deadline import Deadline
 
 ASSUMED: Final = 10**9  # the product of two such numbers is still within the kernel's range
@@ -21,7 +21,7 @@ class Unbounded:
         self.objective = program.objective
         self.maximize = program.maximize
         self.deadline = deadline
-        self.users: dict[Variable, list[Item]] = {}
+        self.users: dict[VariableItem, list[ConstraintItem]] = {}
         for variable in program.variables:
             if variable.values is None and (variable.low < -_LARGEST or variable.high > _LARGEST):
                 self.users[variable] = []
@@ -31,7 +31,7 @@ class Unbounded:
                     if variable in self.users:
                         self.users[variable].append(item)
         self._deduce(list(self.users))
-        self.assumed: list[Variable] = [each for each in self.users if _is_open(each)]
+        self.assumed: list[VariableItem] = [each for each in self.users if _is_open(each)]
         self.deduced = [(each.low, each.high) for each in self.assumed]
         for variable in self.assumed:
             low, high = variable.low, variable.high
@@ -48,7 +48,7 @@ class Unbounded:
         objective = self.objective
         if not self.assumed or best is None:
             return not self.assumed
-        if not isinstance(objective, Variable):
+        if not isinstance(objective, VariableItem):
             return True
         searched = [(each.low, each.high) for each in self.assumed]
         for at, variable in enumerate(self.assumed):
@@ -66,7 +66,7 @@ class Unbounded:
             for at, each in enumerate(self.assumed)
         )
 
-    def _deduce(self, variables: list[Variable]) -> None:
+    def _deduce(self, variables: list[VariableItem]) -> None:
         """Only a variable's first bound on each side wakes its constraints, so this soon ends."""
         waiting = deque({item: None for each in variables for item in self.users[each]})
         queued = set(waiting)
@@ -76,7 +76,7 @@ class Unbounded:
             queued.remove(item)
             for value, low, high in bounds_from(item):
                 if (
-                    isinstance(value, Variable)
+                    isinstance(value, VariableItem)
                     and value in self.users
                     and _narrow(value, low, high)
                 ):
@@ -86,11 +86,11 @@ class Unbounded:
                             waiting.append(user)
 
 
-def _is_open(variable: Variable) -> bool:
+def _is_open(variable: VariableItem) -> bool:
     return variable.low == -ENDLESS or variable.high == ENDLESS
 
 
-def _narrow(variable: Variable, low: int, high: int) -> bool:
+def _narrow(variable: VariableItem, low: int, high: int) -> bool:
     """True if the variable gains a bound that it lacked."""
     gains = False
     if variable.low < low and abs(low) <= _LARGEST:

@@ -9,9 +9,10 @@ from csp_engine.model import expressions as ops
 from csp_engine.model.choices import push_into, where_defined
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Expr, Unknown
-from csp_engine.model.kinds import in_words, is_numeric, kind_of, number, quote
+from csp_engine.model.kinds import in_words, is_numeric, kind_of, number
 from csp_engine.model.lists import entries, is_sequence, length, place_of
 from csp_engine.model.logic import all_of, any_of, defined, iff, negate
+from csp_engine.model.printing import quote
 from csp_engine.model.values import (
     Item,
     Occupant,

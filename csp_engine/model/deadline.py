@@ -7,10 +7,26 @@ This module is never compiled: Python delivers Ctrl-C only while it runs bytecod
 from __future__ import annotations
 
 from time import perf_counter
+from typing import Final
+
+TIME_LIMIT: Final = "time"
+MEMORY_LIMIT: Final = "memory"
 
 
-class OutOfTimeError(Exception):
-    """The deadline passed before the puzzle was built."""
+class StoppedError(Exception):
+    """A limit came before the end of the work. It never reaches a user as it is."""
+
+    limit: str
+
+
+class OutOfTimeError(StoppedError):
+    limit = TIME_LIMIT
+
+
+class MemoryLimitError(StoppedError):
+    """A trail, or the states of a graph, would not fit in the memory allowed."""
+
+    limit = MEMORY_LIMIT
 
 
 class Deadline:
@@ -20,3 +36,13 @@ class Deadline:
     def check(self) -> None:
         if perf_counter() >= self.ends:
             raise OutOfTimeError
+
+
+class Relay(Deadline):
+    """Stands for the deadline of the call at hand, in what is built once and serves many calls."""
+
+    def __init__(self, target: Deadline) -> None:
+        self.target = target
+
+    def check(self) -> None:
+        self.target.check()

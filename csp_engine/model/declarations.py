@@ -7,17 +7,19 @@ from typing import Final, final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import BOOLEAN, NUMBER, SYMBOL, Relation, Unknown
-from csp_engine.model.kinds import expected, in_words, kind_of, quote, show
+from csp_engine.model.kinds import expected, in_words, kind_of
+from csp_engine.model.labels import Label
 from csp_engine.model.limits import MAX_NESTING, MAX_UNKNOWNS, past_limit
 from csp_engine.model.lists import entries, is_sequence, length
-from csp_engine.model.puzzle import STRUCTURE, Constraint, Entities, Label, Puzzle
+from csp_engine.model.printing import quote, show
+from csp_engine.model.puzzle import STRUCTURE, Constraint, Entities, Puzzle
 from csp_engine.model.source import Span
 from csp_engine.model.values import Array, Axis, Item, has_unknown, key_of, plain
 
 BOOL: Final[tuple[object, ...]] = (False, True)
 
 
-class Domain:
+class DeclaredDomain:
     """The values that an unknown may take, checked and in the form that `Unknown` needs."""
 
     def __init__(self, name: str, value: object) -> None:
@@ -89,7 +91,7 @@ def declare_var(
             raise expected("a range or a constant list of indexes", index_set, hint)
         count *= max(1, length(index_set))
     _check_room(puzzle, name, count)
-    value = _Array(puzzle, name, index_sets, Domain(name, domain), hidden, span).build(())
+    value = _Array(puzzle, name, index_sets, DeclaredDomain(name, domain), hidden, span).build(())
     if not hidden:
         puzzle.shown[name] = value
     return value
@@ -104,7 +106,7 @@ class _Array:
         puzzle: Puzzle,
         name: str,
         index_sets: list[object],
-        domain: Domain,
+        domain: DeclaredDomain,
         hidden: bool,
         span: Span | None,
     ) -> None:

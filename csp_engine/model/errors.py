@@ -96,3 +96,7 @@ def did_you_mean(word: str, choices: list[str]) -> str | None:
     same_letters = [choice for choice in choices if choice.casefold() == word.casefold()]
     close = same_letters or difflib.get_close_matches(word, choices, n=1)
     return f"did you mean `{close[0]}`?" if close else None
+
+
+class WorkerError(PuzzleError):
+    """The workers cannot be reached, cannot be sent the work, or die of it."""

@@ -61,6 +61,7 @@ MAX_DEPTH: Final = 2000
 _NO_OPERANDS: Final[list[object]] = []
 
 
+@mypyc_attr(serializable=True)
 class Expr:
     """An operator on operands. Equality is identity, and one expression may have many parents."""
 

@@ -9,9 +9,10 @@ from csp_engine.model.choices import choose, element, rechoose, where_defined
 from csp_engine.model.comparisons import among, check_comparable, match
 from csp_engine.model.errors import PuzzleError, UndefinedError, did_you_mean
 from csp_engine.model.expressions import INDEX_OF, MIXED, NUMBER, SYMBOL, Expr, Unknown
-from csp_engine.model.kinds import expected, kind_of, quote, show
+from csp_engine.model.kinds import expected, kind_of
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, entry_at, is_list, is_sequence, length, place_of
+from csp_engine.model.printing import quote, show
 from csp_engine.model.values import Array, Item, has_unknown, is_plain_key, key_of, plain
 
 ABSENT: Final = object()

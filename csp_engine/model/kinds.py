@@ -1,9 +1,8 @@
-"""Checks that a value is of the kind that is needed, and how a value is shown."""
+"""Checks that a value is of the kind that is needed."""
 
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 from fractions import Fraction
 from typing import Final
 
@@ -20,11 +19,10 @@ from csp_engine.model.expressions import (
     Expr,
     Unknown,
 )
-from csp_engine.model.limits import check_length
-from csp_engine.model.values import Array, Item, Sentence, check_size, parts, plain
+from csp_engine.model.printing import quote
+from csp_engine.model.values import Array, Item, Sentence, plain
 
 _KIND_NAMES: Final = ("Boolean", "number", "symbol", "value of more than one kind")
-_QUOTED_LENGTH: Final = 60
 
 
 def kind_of(operand: object) -> int:
@@ -145,71 +143,3 @@ def in_words(value: object) -> str:
         return f"the tuple {quote(value)}"
     kind = kind_of(value)
     return quote(value) if kind in (BOOLEAN, MIXED) else f"the {_KIND_NAMES[kind]} {quote(value)}"
-
-
-def quote(value: object) -> str:
-    """A value in backquotes, cut short if it is long."""
-    shown = show(value)
-    return f"`{shown}`" if len(shown) <= _QUOTED_LENGTH else f"`{shown[:_QUOTED_LENGTH]}...`"
-
-
-def show(value: object) -> str:
-    """A value as a label prints it."""
-    check_size(value)
-    return _show(value)
-
-
-def interpolate(texts: list[str], values: list[object]) -> str:
-    """The texts, with a value shown between each two."""
-    pieces = [texts[0]]
-    size = 0
-    for place, value in enumerate(values):
-        shown = show(value)
-        size += len(shown)
-        check_length(size)
-        pieces += [shown, texts[place + 1]]
-    return "".join(pieces)
-
-
-def _show(value: object) -> str:
-    value = plain(value)
-    if isinstance(value, str):
-        return value
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int):
-        return _digits(value)
-    if isinstance(value, Unknown):
-        return f"{value.name}[{_listed(list(value.index))}]" if value.index else value.name
-    if isinstance(value, Expr):
-        return value.span.text if value.span is not None else "?"
-    if isinstance(value, range):
-        return f"{_digits(value.start)}..{_digits(value.stop - 1)}"
-    if isinstance(value, dict):
-        return "{" + ", ".join([f"{_show(k)}: {_show(v)}" for k, v in value.items()]) + "}"
-    if isinstance(value, Sentence):
-        return interpolate(value.texts, value.holes)
-    inside = parts(value)
-    if inside is not None:
-        return f"({_listed(inside)})" if isinstance(value, tuple) else f"[{_listed(inside)}]"
-    return _fraction(value) if isinstance(value, Fraction) else repr(value)
-
-
-def _listed(values: list[object]) -> str:
-    return ", ".join([_show(value) for value in values])
-
-
-def _digits(whole: int) -> str:
-    # `str` refuses integers of more than 4,300 digits.
-    return str(whole) if -(10**9) < whole < 10**9 else str(Decimal(whole))
-
-
-def _fraction(value: Fraction) -> str:
-    """A finite decimal where there is one, else `a/b`."""
-    places = value.denominator.bit_length()
-    scaled, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
-    if rest:
-        return f"{_digits(value.numerator)}/{_digits(value.denominator)}"
-    digits = _digits(scaled).rjust(places + 1, "0")
-    sign = "-" if value < 0 else ""
-    return f"{sign}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")

@@ -7,10 +7,11 @@ from csp_engine.model.choices import element
 from csp_engine.model.comparisons import among, equal, less, match
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import NUMBER, OCCUPANT, Expr
-from csp_engine.model.kinds import expected, quote, show
+from csp_engine.model.kinds import expected
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, flatten, is_list
 from csp_engine.model.logic import all_of
+from csp_engine.model.printing import quote, show
 from csp_engine.model.puzzle import Entities, Puzzle
 from csp_engine.model.values import Array, Axis, Item, Occupant, has_unknown, plain
 

@@ -8,8 +8,9 @@ from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import NUMBER, SYMBOL, Expr
 from csp_engine.model.indexing import first_position
-from csp_engine.model.kinds import expected, kind_of, quote
+from csp_engine.model.kinds import expected, kind_of
 from csp_engine.model.lists import entries, is_sequence
+from csp_engine.model.printing import quote
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, check_size, plain
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine.model.expressions import Unknown
 
 # The choices go by their names in FlatZinc.
@@ -33,6 +35,7 @@ VALUE_CHOICES: Final = (
 )
 
 
+@mypyc_attr(serializable=True)
 class Phase:
     """These unknowns are all fixed before the next phase starts. False is less than true."""
 

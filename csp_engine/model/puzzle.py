@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import mypyc_attr
+
 from csp_engine.model.expressions import Unknown
+from csp_engine.model.labels import Label
 from csp_engine.model.plans import Phase
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item
@@ -18,16 +21,7 @@ CLUE: Final = 1
 STRUCTURE: Final = 2  # implied by a declaration, so never dropped: a category's rows differ
 
 
-class Label:
-    """What the author calls a constraint. Subclasses put off making the text until it is read."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def text(self) -> str:
-        return self._text
-
-
+@mypyc_attr(serializable=True)
 class Constraint:
     def __init__(self, condition: object, role: int, label: Label, span: Span | None) -> None:
         self.condition = condition  # a Boolean operand
@@ -43,6 +37,7 @@ class Ask:
         self.span = span
 
 
+@mypyc_attr(serializable=True)
 class Objective:
     """Assignments for which the value is undefined are no solutions."""
 
@@ -65,6 +60,7 @@ class Entities:
         return len(next(iter(self.categories.values())))
 
 
+@mypyc_attr(serializable=True)
 class Puzzle:
     def __init__(self) -> None:
         self.title: str | None = None
@@ -94,3 +90,21 @@ class Puzzle:
         copy.plan = list(self.plan)
         copy.asks = list(self.asks)
         return copy
+
+    def under(self, constraints: list[Constraint]) -> Puzzle:
+        """The same unknowns, with these constraints alone and no objective."""
+        bare = Puzzle()
+        bare.unknowns, bare.enums, bare.constraints = self.unknowns, self.enums, constraints
+        return bare
+
+    def with_role(self, role: int) -> list[Constraint]:
+        return [constraint for constraint in self.constraints if constraint.role == role]
+
+    def apart_from(self, constraints: list[Constraint]) -> list[Constraint]:
+        left_out = set(constraints)
+        return [constraint for constraint in self.constraints if constraint not in left_out]
+
+
+def unnamed(condition: object) -> Constraint:
+    """A constraint of the engine's own, which is never shown."""
+    return Constraint(condition, STRUCTURE, Label(""), None)

@@ -6,9 +6,9 @@ from typing import Final
 
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.model.expressions import MIXED, Expr
-from csp_engine.model.kinds import interpolate
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.lists import entries
+from csp_engine.model.printing import interpolate
 from csp_engine.model.values import Array, Sentence, plain
 
 _SHALLOW: Final = 100  # levels that the evaluator can descend within Python's usual limit

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from mypy_extensions import mypyc_attr
 
+
+@mypyc_attr(serializable=True)
 class Source:
     """A named text: a file, standard input, or a command-line expression."""
 
@@ -11,6 +14,7 @@ class Source:
         self.text = text
 
 
+@mypyc_attr(serializable=True)
 class Span:
     """The characters `start:end` of a source. Lines are counted only when someone asks."""
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable
 from mypy_extensions import mypyc_attr
 
 from csp_engine.model.expressions import Number, Unknown
-from csp_engine.model.puzzle import Label
+from csp_engine.model.labels import Label
 
 
-class Step:
+class Transition:
     """A move that is available in some state. Its cost is not negative."""
 
     def __init__(self, label: Label, state: Hashable, cost: Number) -> None:
@@ -64,7 +64,7 @@ class System:
     def heed(self, pulse: Callable[[], None] | None) -> None:
         """Call this now and then within a state that is slow to work out."""
 
-    def successors(self, state: Hashable) -> list[Step]:
+    def successors(self, state: Hashable) -> list[Transition]:
         """The moves into states where `always` holds, in the same order every time."""
         raise NotImplementedError
 

@@ -8,13 +8,16 @@ from __future__ import annotations
 
 from typing import Final, TypeGuard
 
-from csp_engine.model.expressions import Expr, Unknown
+from mypy_extensions import mypyc_attr
+
+from csp_engine.model.expressions import Expr
 from csp_engine.model.limits import MAX_NESTING, check_length, past_limit
 from csp_engine.model.rationals import is_fraction
 
 _RANGE: Final[type] = range
 
 
+@mypyc_attr(serializable=True)
 class Axis:
     """An index set other than 1..n. Arrays of one declaration share it."""
 
@@ -25,6 +28,7 @@ class Axis:
         self.incident: dict[object, list[int]] | None = None  # of edges: each point's, once asked
 
 
+@mypyc_attr(serializable=True)
 class Array:
     """A list with indexes of its own. An array of several axes is an array of arrays or lists."""
 
@@ -33,6 +37,7 @@ class Array:
         self.entries = entries
 
 
+@mypyc_attr(serializable=True)
 class Item:
     """An item of a logic grid: a value that also has a row, numbered from 1.
 
@@ -169,19 +174,3 @@ def _key_of(value: object) -> object:
         return tuple(value)
     inside = parts(value)
     return plain(value) if inside is None else tuple([_key_of(part) for part in inside])
-
-
-def hidden_unknown(value: object) -> Unknown | None:
-    """Some hidden unknown that a value depends on."""
-    waiting = [value]
-    seen: set[Expr] = set()
-    while waiting:
-        current = plain(waiting.pop())
-        if isinstance(current, Unknown) and current.hidden:
-            return current
-        if not isinstance(current, Expr):
-            waiting.extend(parts(current) or [])
-        elif current not in seen:
-            seen.add(current)
-            waiting.extend(current.args)
-    return None

@@ -7,17 +7,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from time import perf_counter
 from typing import Any, Final
 
 from csp_engine.model.deadline import Deadline
-from csp_engine.parallel.crew import LOST, Crew, Ticket
+from csp_engine.model.errors import WorkerError
+from csp_engine.parallel.dispatching import LOST, Dispatcher, Ticket
 from csp_engine.parallel.pools import interrupts_held
 from csp_engine.parallel.worker import portable
+from csp_engine.solving.limits import Limits
 
-Function = Callable[[Any, Deadline], object]
+Function = Callable[[Any, Limits], object]
 
 _NOT_YET: Final = object()  # in a stream, in place of an item that is slow to come
 _BATCH_SECONDS: Final = 0.1
@@ -38,11 +41,11 @@ class _Done:
 class _Mapping:
     function: Function
 
-    def work(self, items: list[object], deadline: Deadline) -> _Done:
+    def work(self, items: list[object], limits: Limits) -> _Done:
         done, started = _Done([], 0.0), perf_counter()
         for item in items:
             try:
-                done.results.append(self.function(item, deadline))
+                done.results.append(self.function(item, limits))
             except Exception as error:
                 done.error = portable(error)
                 break
@@ -63,39 +66,50 @@ def in_order(
 
     An error is raised in its turn. `pause` is called whenever no more results are ready.
     """
-    crew = Crew(executor, _Mapping(function), deadline)
-    batches = _Batches(crew, iter(items))
+    dispatcher = Dispatcher(executor, _Mapping(function), deadline)
+    batches = _Batches(dispatcher, iter(items))
     try:
         while batches.fill():
-            if crew:
+            if dispatcher:
                 batches.collect()
-                crew.dispatch()
+                dispatcher.dispatch()
             yield from batches.ready()
             pause()
             deadline.check()
         if batches.error is not None:
             raise batches.error
     finally:
-        crew.close()
+        dispatcher.close()
+
+
+def mapped(
+    executor: Executor, function: Function, items: Iterable[object], deadline: Deadline, noun: str
+) -> Generator[Any, None, None]:
+    """The results in order, with an error in place of an item that kills its workers."""
+    with closing(in_order(executor, function, items, deadline)) as results:
+        for number, (_, result) in enumerate(results, 1):
+            if result is LOST:
+                raise WorkerError(f"every worker that took up {noun} {number:,} died")
+            yield result
 
 
 class _Batches:
-    def __init__(self, crew: Crew, items: Iterator[object]) -> None:
+    def __init__(self, dispatcher: Dispatcher, items: Iterator[object]) -> None:
         self.error: Exception | None = None  # of the stream itself
-        self._crew = crew
+        self._dispatcher = dispatcher
         self._items: Iterator[object] | None = items
         self._held: deque[Ticket] = deque()
         self._size = 1
 
     def fill(self) -> bool:
-        """Give the crew what it has room for. False when all is done."""
-        width = self._crew.width
-        while len(self._crew) < 2 * width and len(self._held) < _BATCHES_HELD * width:
+        """Give the dispatcher what it has room for. False when all is done."""
+        width = self._dispatcher.width
+        while len(self._dispatcher) < 2 * width and len(self._held) < _BATCHES_HELD * width:
             batch, is_full = self._take()
             if batch:
                 self._held.append(Ticket(batch))
-                self._crew.add(self._held[-1])
-                self._crew.dispatch()
+                self._dispatcher.add(self._held[-1])
+                self._dispatcher.dispatch()
             if not is_full:
                 break
         return self._items is not None or bool(self._held)
@@ -116,19 +130,19 @@ class _Batches:
         return batch, False
 
     def collect(self) -> None:
-        for ticket in self._crew.finished():
+        for ticket in self._dispatcher.finished():
             done, items = ticket.result, ticket.task
             if done is LOST:
                 ticket.result = None
                 for single in self._replace(ticket, [[item] for item in items]):
-                    if not self._crew.retry(single):
+                    if not self._dispatcher.retry(single):
                         single.result = _Done([LOST], 0.0)
             elif done.error is None:
                 fitting = int(len(done.results) * _BATCH_SECONDS / max(done.seconds, 1e-6))
                 self._size = size = max(1, min(fitting, 2 * self._size, _LARGEST_BATCH))
                 starts = range(len(done.results), len(items), size)
                 for rest in self._insert_after(ticket, [items[at : at + size] for at in starts]):
-                    self._crew.add(rest)
+                    self._dispatcher.add(rest)
 
     def _replace(self, ticket: Ticket, batches: list[list[object]]) -> list[Ticket]:
         if len(batches) == 1:

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any, Final
 
-from csp_engine.parallel.errors import WorkerError
+from csp_engine.model.errors import WorkerError
 
 _CONNECTING_SECONDS: Final = 3
 _CUT_OFF: Final = ("connecting", "closing", "closed")

@@ -7,10 +7,10 @@ import threading
 import traceback
 from typing import Any, Final, Protocol
 
-import csp_engine
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
-from csp_engine.parallel.packing import pack
+from csp_engine.parallel.pickling import pack
+from csp_engine.solving.limits import Limits
+from csp_engine.version import __version__
 
 # The first of the two things that `serve` gives.
 DONE: Final = "done"
@@ -23,31 +23,29 @@ _THREAD: Final = threading.local()  # threads share no solver
 
 
 class Job(Protocol):
-    def work(self, task: Any, deadline: Deadline) -> object:
-        """Each task of a job gets the same `deadline` object, as solvers hold on to it."""
+    def work(self, task: Any, limits: Limits) -> object: ...
 
 
 def serve(
     version: str, key: str, job: bytes | None, task: bytes, seconds: float, serial: int
 ) -> tuple[str, bytes]:
     """Do a task. The `serial` keeps an executor that caches results from merging two calls."""
-    if version != csp_engine.__version__:
-        return OTHER_VERSION, csp_engine.__version__.encode()
-    kept: dict[str, tuple[Job, Deadline]] = vars(_THREAD).setdefault("jobs", {})
-    ends = Deadline(seconds).ends
+    if version != __version__:
+        return OTHER_VERSION, __version__.encode()
+    kept: dict[str, Job] = vars(_THREAD).setdefault("jobs", {})
+    limits = Limits(seconds)
     try:
         # Held only here while it runs: a job that an exception stops midway is never reused.
         if key in kept:
-            unpacked, deadline = kept.pop(key)
+            unpacked = kept.pop(key)
         elif job is None:
             return NEEDS_JOB, b""
         else:
-            unpacked, deadline = pickle.loads(job), Deadline()
-        deadline.ends = ends
-        result = pack(unpacked.work(pickle.loads(task), deadline))
+            unpacked = pickle.loads(job)
+        result = pack(unpacked.work(pickle.loads(task), limits))
     except Exception as error:
         return RAISED, pack(portable(error))
-    kept[key] = unpacked, deadline
+    kept[key] = unpacked
     if len(kept) > _JOBS_KEPT:
         del kept[next(iter(kept))]
     return DONE, result

@@ -10,10 +10,10 @@ import drawsvg
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text, text_width, tidy
-from csp_engine.pictures.knowledge import Knowledge
 from csp_engine.pictures.marks.boards import STEPS, Area, Board, Point, moved
 from csp_engine.pictures.marks.digits import ACROSS
 from csp_engine.pictures.panels import Panel, Strokes
+from csp_engine.pictures.pencilling import Pencilling
 
 _CELL: Final = 44
 _SMALL_CELL: Final = 26  # for shading with nothing written in it
@@ -25,12 +25,12 @@ _MOST_PENCIL_MARKS: Final = 16
 _CAGE_INSET: Final = 3.5
 
 
-def draw_board(board: Board, known: Knowledge) -> Panel:
+def draw_board(board: Board, known: Pencilling) -> Panel:
     return _BoardPicture(board, known).panel()
 
 
 class _BoardPicture:
-    def __init__(self, board: Board, known: Knowledge) -> None:
+    def __init__(self, board: Board, known: Pencilling) -> None:
         self._board = board
         self._known = known
         is_bare = board.is_boolean and not (board.numbers or board.regions or board.walls)

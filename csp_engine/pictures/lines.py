@@ -8,15 +8,15 @@ import drawsvg
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text
-from csp_engine.pictures.knowledge import Knowledge
 from csp_engine.pictures.marks.boards import Lattice, Point
 from csp_engine.pictures.panels import Panel, Strokes
+from csp_engine.pictures.pencilling import Pencilling
 
 _PITCH: Final = 44
 _ROUND: Final = {"stroke_linecap": "round"}
 
 
-def draw_lattice(lattice: Lattice, known: Knowledge) -> Panel:
+def draw_lattice(lattice: Lattice, known: Pencilling) -> Panel:
     in_cells = bool(lattice.pearls) and not lattice.faces  # the points are the cells' centres
     margin = _PITCH // 2 if lattice.pearls or lattice.degrees else 4
     width = (len(lattice.columns) - 1) * _PITCH + 2 * margin

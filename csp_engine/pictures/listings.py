@@ -8,9 +8,9 @@ from typing import Any, Final
 from csp_engine.model.expressions import BOOLEAN, NUMBER, Unknown
 from csp_engine.pictures.canvas import safe_text, text_width
 from csp_engine.pictures.cells import draw_board
-from csp_engine.pictures.knowledge import Knowledge
 from csp_engine.pictures.marks.boards import Board, index_of
 from csp_engine.pictures.panels import MOST_ROWS, Panel, check_size, table
+from csp_engine.pictures.pencilling import Pencilling
 from csp_engine.render.text import is_grid
 
 _MOST_CANDIDATES: Final = 10
@@ -31,11 +31,11 @@ def fits_a_cell(unknown: Unknown) -> bool:
     return widest_value(unknown) <= _WIDEST_BOARD_TEXT
 
 
-def scalar_table(unknowns: Sequence[Unknown], known: Knowledge) -> Panel:
+def scalar_table(unknowns: Sequence[Unknown], known: Pencilling) -> Panel:
     return _list_table([], {safe_text(unknown.name): unknown for unknown in unknowns}, known)
 
 
-def array_table(name: str, unknowns: Sequence[Unknown], known: Knowledge) -> Panel:
+def array_table(name: str, unknowns: Sequence[Unknown], known: Pencilling) -> Panel:
     entries = {index_of(unknown): unknown for unknown in unknowns}
     if len(unknowns[0].index) == 2:
         rows, columns = (list(dict.fromkeys(axis)) for axis in zip(*entries, strict=True))
@@ -55,21 +55,21 @@ def answer_board(answer: Any) -> Panel | None:
         return None
     kind = BOOLEAN if all(isinstance(value, bool) for value in values.values()) else NUMBER
     cells = {point: Unknown(0, "", point, (value,), kind, False) for point, value in values.items()}
-    known = Knowledge({cell: cell.domain for cell in cells.values()})
+    known = Pencilling({cell: cell.domain for cell in cells.values()})
     return draw_board(Board(cells, range(len(answer)), range(len(answer[0]))), known)
 
 
-def _list_table(name: list[str], entries: dict[str, Unknown], known: Knowledge) -> Panel:
+def _list_table(name: list[str], entries: dict[str, Unknown], known: Pencilling) -> Panel:
     check_size(len(entries), MOST_ROWS, "values to list")
     if 1 < len(entries) <= _MOST_COLUMNS and not known.in_progress:  # candidates need more room
         across: list[list[object]] = [[*[""] * len(name), *entries], [*name, *entries.values()]]
-        if _filled(across, True, Knowledge({})).width <= _WIDEST_ROW:
+        if _filled(across, True, Pencilling({})).width <= _WIDEST_ROW:
             return _filled(across, True, known)
     rows: list[list[object]] = [[key, unknown] for key, unknown in entries.items()]
     return _filled([["", *name], *rows] if name else rows, bool(name), known)
 
 
-def _filled(rows: Sequence[Sequence[object]], headed: bool, known: Knowledge) -> Panel:
+def _filled(rows: Sequence[Sequence[object]], headed: bool, known: Pencilling) -> Panel:
     """A table of texts and unknowns. Each column has room for any value, so shows none early."""
     texts = [[_text(cell, known) for cell in row] for row in rows]
     changed = [
@@ -86,7 +86,7 @@ def _filled(rows: Sequence[Sequence[object]], headed: bool, known: Knowledge) ->
     return table(texts, headed, changed, [width and max(width, 14) for width in widths], keyed)
 
 
-def _text(cell: object, known: Knowledge) -> str:
+def _text(cell: object, known: Pencilling) -> str:
     if not isinstance(cell, Unknown):
         return str(cell)
     value = known.value(cell)

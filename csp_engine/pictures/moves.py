@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import drawsvg
 
-from csp_engine.api.loading import PuzzleError
+from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import (
     label,
@@ -17,10 +17,10 @@ from csp_engine.pictures.canvas import (
     svg_text,
     text_width,
 )
-from csp_engine.pictures.state_parts import BOX, Part, parts_of
+from csp_engine.pictures.state_parts import BOX, StatePart, parts_of
 
 if TYPE_CHECKING:
-    from csp_engine.api.results import Solution
+    from csp_engine.solving.solutions import SolutionData
 
 MOST_MOVES: Final = 1_100
 MOST_BOXES: Final = 20_000
@@ -32,7 +32,7 @@ _WIDEST_CAPTION: Final = 460
 _STRIP_WIDTH: Final = 560
 
 
-def moves_svg(solution: Solution) -> str:
+def moves_svg(solution: SolutionData) -> str:
     """A table with a row for each move, or a strip of panels where a state holds a grid."""
     if len(solution.moves) > MOST_MOVES:
         message = f"{len(solution.moves):,} moves are too many to draw"
@@ -43,7 +43,7 @@ def moves_svg(solution: Solution) -> str:
     return svg_text(draw(parts, captions, f"Cost: {safe_text(solution.cost)}"))
 
 
-def state_drawer(solution: Solution) -> Callable[[int], str]:
+def state_drawer(solution: SolutionData) -> Callable[[int], str]:
     """Draws the state after so many moves, under the last of them. Every step has the same size."""
     parts, captions = parts_of(solution.states), _captions(solution)
     width, height = _panel_size(parts, captions, named=True)
@@ -58,23 +58,23 @@ def state_drawer(solution: Solution) -> Callable[[int], str]:
     return draw
 
 
-def _check_size(parts: list[Part], states: int) -> None:
+def _check_size(parts: list[StatePart], states: int) -> None:
     boxes = states * sum(part.rows * part.columns for part in parts)
     if boxes > MOST_BOXES:
         message = f"{boxes:,} values are too many to draw"
         raise PuzzleError(message, None, f"a picture holds {MOST_BOXES:,}")
 
 
-def _captions(solution: Solution) -> list[str]:
+def _captions(solution: SolutionData) -> list[str]:
     moves = (f"{step}. {safe_text(move)}" for step, move in enumerate(solution.moves, 1))
     return ["Start", *(shortened(move, _WIDEST_CAPTION) for move in moves)]
 
 
-def _heading_height(parts: list[Part]) -> int:
+def _heading_height(parts: list[StatePart]) -> int:
     return 34 if any(part.keys for part in parts) else 19
 
 
-def _table(parts: list[Part], captions: list[str], footer: str) -> Any:
+def _table(parts: list[StatePart], captions: list[str], footer: str) -> Any:
     lefts = [_MARGIN + round(max(map(text_width, [*captions, footer]))) + _GAP // 2]
     for part in parts:
         lefts.append(lefts[-1] + part.width + _GAP)
@@ -94,7 +94,7 @@ def _table(parts: list[Part], captions: list[str], footer: str) -> Any:
     return drawing
 
 
-def _strip(parts: list[Part], captions: list[str], footer: str) -> Any:
+def _strip(parts: list[StatePart], captions: list[str], footer: str) -> Any:
     named = len(parts) > 1 or any(part.keys for part in parts)
     width, height = (side + _GAP for side in _panel_size(parts, captions, named))
     across = min(len(captions), max(1, _STRIP_WIDTH // width))
@@ -108,13 +108,13 @@ def _strip(parts: list[Part], captions: list[str], footer: str) -> Any:
     return drawing
 
 
-def _panel_size(parts: list[Part], captions: list[str], named: bool) -> tuple[int, int]:
+def _panel_size(parts: list[StatePart], captions: list[str], named: bool) -> tuple[int, int]:
     width = sum(part.width + _GAP for part in parts) - _GAP
     height = _LINE + named * _heading_height(parts) + max((p.height for p in parts), default=0)
     return max(width, round(max(map(text_width, captions)))), height
 
 
-def _panel(parts: list[Part], caption: str, step: int, x: int, y: int, named: bool) -> Any:
+def _panel(parts: list[StatePart], caption: str, step: int, x: int, y: int, named: bool) -> Any:
     panel = drawsvg.Group([label(caption, x, y + 8)], class_="state")
     for part in parts:
         if named:

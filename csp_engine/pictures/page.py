@@ -9,9 +9,10 @@ from importlib.resources import files
 from string import Template
 from typing import Final
 
-from csp_engine.api.checking import Cited, cited_clues
-from csp_engine.api.explaining import Explainer, Explanation
+from csp_engine.model.puzzle import CLUE
 from csp_engine.pictures.walkthrough import walk_through
+from csp_engine.reasoning.citing import Cited, cite
+from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
 from csp_engine.render.explanations import ending_text
 from csp_engine.render.scalars import harmless
 
@@ -28,7 +29,10 @@ def explanation_page(
 ) -> str:
     frames = walk_through(explainer, explanation)
     used = [cited for frame in frames for cited in frame.uses]
-    listed = sorted(dict.fromkeys(cited_clues(explainer.model) + used), key=_order)
+    puzzle = explainer.session.puzzle
+    listed = sorted(
+        dict.fromkeys(cite(explainer.session, puzzle.with_role(CLUE)) + used), key=_order
+    )
     places = {cited: place for place, cited in enumerate(listed)}
     lines, pictures = _pooled(frame.svg for frame in frames)
     data = {
@@ -38,7 +42,7 @@ def explanation_page(
     }
     template = files(__package__).joinpath("page.html").read_text("utf-8")
     return Template(template).substitute(
-        title=_text(explainer.model.title or "Explanation"),
+        title=_text(puzzle.title or "Explanation"),
         ending=_text(ending_text(explanation, hint, why)),
         cited="\n".join(f'<li class="{each.kind}">{_text(each.label)}</li>' for each in listed),
         steps="\n".join(

@@ -1,6 +1,6 @@
 """A puzzle's picture: blank, partly solved or solved. Each is one `<svg>` element.
 
-`Illustrator(model)` finds the model's shape once, for any number of pictures: `blank_svg()`,
+`Illustrator(puzzle)` finds the puzzle's shape once, for any number of pictures: `blank_svg()`,
 `solution_svg(solution)` and `progress_svg(candidates, changed, before)`. Each raises
 `PuzzleError` if the picture would be too large to read.
 """
@@ -11,19 +11,15 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Final
 
-from csp_engine.api.model import Model, from_puzzle
-from csp_engine.api.results import Assignment, Solution
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
-from csp_engine.model.puzzle import RULE, Constraint, Objective
+from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.cells import draw_board
-from csp_engine.pictures.knowledge import Candidates, Knowledge
 from csp_engine.pictures.lines import draw_lattice
 from csp_engine.pictures.listings import answer_board, array_table, scalar_table
 from csp_engine.pictures.marks.boards import Board
-from csp_engine.pictures.marks.shapes import Shape
 from csp_engine.pictures.moves import moves_svg
 from csp_engine.pictures.panels import (
     MOST_ROWS,
@@ -35,8 +31,11 @@ from csp_engine.pictures.panels import (
     prose,
     under,
 )
+from csp_engine.pictures.pencilling import Candidates, Pencilling
+from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
 from csp_engine.render.text import colon_after, labelled_answers
+from csp_engine.solving.solutions import Assignment, SolutionData
 
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20
@@ -44,12 +43,12 @@ _SPACE_TO_WRITE: Final = "_" * 10
 
 
 class Illustrator:
-    def __init__(self, model: Model) -> None:
-        self._puzzle = model._puzzle
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
 
     def blank_svg(self) -> str:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
-        panels = self._panels(Knowledge({}))
+        panels = self._panels(Pencilling({}))
         room = _room(panels)
         clues = _in_words(self._shape.unmarked)
         if clues:
@@ -61,8 +60,8 @@ class Illustrator:
 
     def solution_svg(self, solution: Assignment, note: str | None = None) -> str:
         """A `note` goes at the foot, for what the reader should know of the search."""
-        values = {unknown: (solution._read(unknown),) for unknown in self._shape.shown}
-        panels = self._panels(Knowledge(values))
+        values = {unknown: (solution.read(unknown),) for unknown in self._shape.shown}
+        panels = self._panels(Pencilling(values))
         answers = labelled_answers(solution, self._questions())
         room = _room(panels)
         panels += [_answer(question, answer, room) for question, answer in answers]
@@ -74,7 +73,7 @@ class Illustrator:
         self, candidates: Candidates, changed: Collection[Unknown], before: Candidates | None = None
     ) -> str:
         """An unknown without candidates is wholly open. `before` narrows the highlights."""
-        return page(self._panels(Knowledge(candidates, changed, before, in_progress=True)))
+        return page(self._panels(Pencilling(candidates, changed, before, in_progress=True)))
 
     @cached_property
     def _shape(self) -> Shape:
@@ -87,7 +86,7 @@ class Illustrator:
         check_size(len(self._puzzle.asks), MOST_ROWS, "questions")
         return [safe_text(ask.label.text()) for ask in self._puzzle.asks]
 
-    def _panels(self, known: Knowledge) -> list[Panel]:
+    def _panels(self, known: Pencilling) -> list[Panel]:
         shape, entities = self._shape, self._puzzle.entities
         panels: list[Panel] = []
         if entities is not None:
@@ -112,14 +111,10 @@ class Illustrator:
         return page(panels)
 
 
-def solution_svg(solution: Solution, note: str | None = None) -> str:
+def solution_svg(solution: SolutionData, note: str | None = None) -> str:
     if not isinstance(solution, Assignment):
         return moves_svg(solution)
-    return Illustrator(from_puzzle(solution._puzzle)).solution_svg(solution, note)
-
-
-def blank_svg(model: Model) -> str:
-    return Illustrator(model).blank_svg()
+    return Illustrator(solution.puzzle).solution_svg(solution, note)
 
 
 def _in_words(constraints: list[Constraint]) -> list[str]:

@@ -12,8 +12,8 @@ from csp_engine.model.puzzle import Entities
 from csp_engine.model.values import Item
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text, shortened, text_width, tidy
-from csp_engine.pictures.knowledge import Candidates, Knowledge
 from csp_engine.pictures.panels import Panel, Strokes, table
+from csp_engine.pictures.pencilling import Candidates, Pencilling
 
 _MOST_BOXES: Final = 10_000
 _BOX: Final = 20
@@ -22,7 +22,7 @@ _TEXT: Final = 13
 _LONGEST_NAME: Final = 200
 
 
-def entity_table(entities: Entities, known: Knowledge) -> Panel:
+def entity_table(entities: Entities, known: Pencilling) -> Panel:
     categories = entities.categories
     rows = [list(map(safe_text, categories))] + [
         [""] * len(categories) for _ in range(entities.size)
@@ -39,7 +39,7 @@ def entity_table(entities: Entities, known: Knowledge) -> Panel:
     return table(rows, True, changed, widths)
 
 
-def staircase(entities: Entities, known: Knowledge) -> Panel | None:
+def staircase(entities: Entities, known: Pencilling) -> Panel | None:
     """None if there is nothing to pair, or too much to read."""
     names, size = list(entities.categories), entities.size
     if not 0 < len(names) * (len(names) - 1) // 2 * size * size <= _MOST_BOXES:
@@ -113,7 +113,7 @@ def _verdict(a: Item, b: Item, candidates: Candidates, size: int) -> bool | None
     return True if len(these) == len(those) == 1 else None
 
 
-def _is_new(a: Item, b: Item, known: Knowledge, size: int) -> bool:
+def _is_new(a: Item, b: Item, known: Pencilling, size: int) -> bool:
     if a.row not in known.changed and b.row not in known.changed:
         return False
     earlier = None if known.before is None else _verdict(a, b, known.before, size)

@@ -21,7 +21,7 @@ _ABSENT: Final = object()
 Boxes = dict[tuple[int, int], object]  # by row and column
 
 
-class Part:
+class StatePart:
     """One name's values along a path. It takes the same room at every step."""
 
     def __init__(self, name: str, values: Sequence[object]) -> None:
@@ -76,10 +76,10 @@ class Part:
         return changed
 
 
-def parts_of(states: Sequence[object]) -> list[Part]:
+def parts_of(states: Sequence[object]) -> list[StatePart]:
     """A file's states have named parts. One from Python is a single value."""
     named = [state if isinstance(state, dict) else {"state": state} for state in states]
-    return [Part(name, [state[name] for state in named]) for name in named[0]]
+    return [StatePart(name, [state[name] for state in named]) for name in named[0]]
 
 
 def _short(value: object) -> str:

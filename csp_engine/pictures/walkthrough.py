@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from csp_engine.api.checking import Cited
-from csp_engine.api.explaining import Explainer, Explanation
-from csp_engine.api.loading import PuzzleError
+from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures.puzzles import Illustrator
+from csp_engine.reasoning.citing import Cited
+from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
 
 
 @dataclass(frozen=True)
-class Frame:
+class Slide:
     text: str
     uses: list[Cited]
     draw: Callable[[], str]
@@ -27,11 +27,11 @@ class Frame:
             return ""
 
 
-def walk_through(explainer: Explainer, explanation: Explanation) -> list[Frame]:
+def walk_through(explainer: Explainer, explanation: Explanation) -> list[Slide]:
     """A frame for each step of the explanation that this explainer has just given."""
-    illustrator = Illustrator(explainer.model)
+    illustrator = Illustrator(explainer.session.puzzle)
     return [
-        Frame(step.text, step.uses, partial(illustrator.progress_svg, after, changed, before))
+        Slide(step.text, step.uses, partial(illustrator.progress_svg, after, changed, before))
         for step, (before, after, changed) in zip(
             explanation.steps, explainer.changes(), strict=True
         )

@@ -7,8 +7,8 @@ from typing import Final
 from pygments.lexers.data import YamlLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from csp_engine.api.drafts import Draft
 from csp_engine.lexer import PuzzleLexer
+from csp_engine.loading.drafts import Draft
 
 _MOST_CHARACTERS: Final = 100_000  # the rest of a longer text stays plain
 _STYLES: Final = (

@@ -8,15 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
-from csp_engine.api.checking import Check, Cited
-from csp_engine.api.loading import PuzzleError
-from csp_engine.api.results import Solution
+from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures.puzzles import solution_svg
-from csp_engine.playground.limits import Message
+from csp_engine.playground.quota import Message
+from csp_engine.reasoning.checking.checker import Diagnosis
+from csp_engine.reasoning.citing import Cited
 from csp_engine.render.checks import check_text
 from csp_engine.render.scalars import inline
 from csp_engine.render.style import BOXES, Style
 from csp_engine.render.text import labelled_answers
+from csp_engine.solving.solutions import SolutionData
 
 PLAIN: Final = Style(BOXES)
 _LISTED: Final = re.compile(r"  (line (\d+)|\S+) +(.*)")
@@ -45,7 +46,7 @@ def warning_message(warning: str, name: str) -> Message:
     return {"kind": "warning", "line": int(placed[1]), "message": placed[2], "hint": hint}
 
 
-def figure(solution: Solution, questions: Sequence[str], caption: str) -> Iterator[Message]:
+def figure(solution: SolutionData, questions: Sequence[str], caption: str) -> Iterator[Message]:
     """A solution's picture, under those of its answers that fit on a line."""
     asked = labelled_answers(solution, questions)
     rows = [(label, text) for label, value in asked if len(text := inline(value)) <= _LINE]
@@ -74,11 +75,11 @@ def own_lines(cited: Sequence[Cited]) -> list[int]:
     return sorted({each.line for each in cited if each.line and each.file is None})
 
 
-def clue_notes(check: Check) -> Iterator[Message]:
+def clue_notes(check: Diagnosis[SolutionData]) -> Iterator[Message]:
     """What `csp check` says of the clues, with each list's lines apart for the page to link."""
     if check.verdict not in ("none", "unique"):
         return
-    bare = Check(check.verdict, complete=check.complete)
+    bare: Diagnosis[SolutionData] = Diagnosis(check.verdict, complete=check.complete)
     bare.conflict, bare.redundant = _shortened(check.conflict), _shortened(check.redundant)
     bare.enough = None if check.enough is None else _shortened(check.enough)
     for paragraph in check_text(bare, [], PLAIN).split("\n\n")[1:]:

@@ -15,9 +15,8 @@ from typing import Final
 
 import psutil
 
-import csp_engine
-from csp_engine.api.search import MEMORY_LIMIT, TIME_LIMIT
-from csp_engine.playground.limits import Limits, Message, failed
+from csp_engine.model.deadline import MEMORY_LIMIT, TIME_LIMIT
+from csp_engine.playground.quota import Message, Quota, failed
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -27,10 +26,10 @@ _GRACE_SECONDS: Final = 2  # for a worker that heeds its deadline to draw what i
 
 
 class _Worker:
-    def __init__(self, limits: Limits, plugins: Sequence[str]) -> None:
-        self._limits = limits
-        arguments = [str(limits.seconds), str(limits.megabytes), *plugins]
-        home = str(Path(csp_engine.__file__).parent.parent)
+    def __init__(self, quota: Quota, plugins: Sequence[str]) -> None:
+        self._quota = quota
+        arguments = [str(quota.seconds), str(quota.megabytes), *plugins]
+        home = str(Path(__file__).parents[2])
         self._process = Popen(
             [sys.executable, "-P", "-m", "csp_engine.playground.worker", *arguments],
             stdin=PIPE,
@@ -57,10 +56,10 @@ class _Worker:
         relay = asyncio.create_task(self._relay(request, send))
         try:
             while not (await asyncio.wait([relay], timeout=_WATCH_SECONDS))[0]:
-                if self.megabytes > self._limits.megabytes:
-                    return self._limits.reached(MEMORY_LIMIT)
+                if self.megabytes > self._quota.megabytes:
+                    return self._quota.reached(MEMORY_LIMIT)
                 if monotonic() > self._ends:
-                    return self._limits.reached(TIME_LIMIT)
+                    return self._quota.reached(TIME_LIMIT)
             return relay.result()
         finally:
             relay.cancel()
@@ -79,7 +78,7 @@ class _Worker:
             if message["kind"] == "done":
                 return None
             if message["kind"] == "started":  # starting Python is not on the puzzle's clock
-                self._ends = monotonic() + self._limits.seconds + _GRACE_SECONDS
+                self._ends = monotonic() + self._quota.seconds + _GRACE_SECONDS
             else:
                 await send(message)
         return failed("the worker process ended without an answer")
@@ -100,8 +99,8 @@ class _Worker:
 
 
 class Pool:
-    def __init__(self, limits: Limits, plugins: Sequence[str]) -> None:
-        self._limits = limits
+    def __init__(self, quota: Quota, plugins: Sequence[str]) -> None:
+        self._quota = quota
         self._plugins = plugins
         self._idle: list[_Worker] = []  # the warmest first
         self._busy: set[_Worker] = set()
@@ -111,7 +110,7 @@ class Pool:
             self._idle.remove(worker)
             worker.kill()
         while not self._idle or len(self._idle) + len(self._busy) < _WARM:
-            self._idle.append(_Worker(self._limits, self._plugins))
+            self._idle.append(_Worker(self._quota, self._plugins))
 
     async def run(self, request: Message, send: Send) -> None:
         """Have a worker do a job. Cancelling this kills the worker."""
@@ -123,7 +122,7 @@ class Pool:
         try:
             ending = await worker.run(request, send)
             # Memory that one job leaves behind must not count against the next.
-            is_reusable = ending is None and worker.megabytes < self._limits.megabytes / 4
+            is_reusable = ending is None and worker.megabytes < self._quota.megabytes / 4
         finally:
             self._busy.discard(worker)
             if is_reusable and len(self._idle) < _WARM:

@@ -18,12 +18,12 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from csp_engine.api.drafts import MAX_FILE_SIZE, Draft, bundled_drafts, starters
-from csp_engine.api.generating import DIFFICULTIES
-from csp_engine.api.loading import PuzzleError
+from csp_engine.loading.drafts import MAX_FILE_SIZE, Draft, bundled_drafts, starters
+from csp_engine.model.errors import PuzzleError
 from csp_engine.playground.highlighting import highlights
-from csp_engine.playground.limits import Message
 from csp_engine.playground.pool import Pool
+from csp_engine.playground.quota import Message
+from csp_engine.reasoning.explaining.grading import DIFFICULTIES
 
 
 def routes(pool: Pool, first: Draft | None) -> list[BaseRoute]:

@@ -13,18 +13,18 @@ from contextlib import asynccontextmanager, suppress
 import uvicorn
 from starlette.applications import Starlette
 
-from csp_engine.api.drafts import MAX_FILE_SIZE, Draft
-from csp_engine.api.loading import PuzzleError
+from csp_engine.loading.drafts import MAX_FILE_SIZE, Draft
+from csp_engine.model.errors import PuzzleError
 from csp_engine.playground.guard import LOOPBACK, Guard
-from csp_engine.playground.limits import Limits
 from csp_engine.playground.pool import Pool
+from csp_engine.playground.quota import Quota
 from csp_engine.playground.routes import routes
 
 
 def run_server(
-    port: int, limits: Limits, plugins: Sequence[str], first: Draft | None, open_browser: bool
+    port: int, quota: Quota, plugins: Sequence[str], first: Draft | None, open_browser: bool
 ) -> None:
-    pool = Pool(limits, plugins)
+    pool = Pool(quota, plugins)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -8,10 +8,10 @@ import sys
 import threading
 from queue import SimpleQueue
 
-from csp_engine.api.custom.plugins import load_plugin
-from csp_engine.api.drafts import Draft
-from csp_engine.playground.jobs import Job
-from csp_engine.playground.limits import Limits, Message
+from csp_engine.loading.drafts import Draft
+from csp_engine.playground.jobs import PageJob
+from csp_engine.playground.quota import Message, Quota
+from csp_engine.plugins.registry import load_plugin
 
 
 def main(seconds: str, megabytes: str, *plugins: str) -> None:
@@ -29,11 +29,11 @@ def main(seconds: str, megabytes: str, *plugins: str) -> None:
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
     for plugin in plugins:
         load_plugin(plugin)
-    limits = Limits(float(seconds), int(megabytes))
+    quota = Quota(float(seconds), int(megabytes))
     while True:
         request = json.loads(requests.get())
         send({"kind": "started"})
-        Job(Draft(request["name"], request["text"]), limits, send).run(request)
+        PageJob(Draft(request["name"], request["text"]), quota, send).run(request)
         send({"kind": "done"})
 
 

@@ -13,7 +13,7 @@ def minimal_subset(items: list[int], is_enough: Callable[[list[int]], bool]) -> 
     """Items that are enough, with none to spare, in their order. Earlier ones are preferred.
 
     All the items together must be enough, and so must any superset of a set that is. This is
-    QuickXplain: finding k of n items takes about 2k log(n / k) tests.
+    QuickXplain (Junker, 2004): finding k of n items takes about 2k log(n / k) tests.
     """
     if not items or is_enough([]):
         return []

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from csp_engine.api.checking import Check, Cited
+from csp_engine.reasoning.checking.checker import Diagnosis
+from csp_engine.reasoning.citing import Cited
 from csp_engine.render.differences import MARK, OPEN, has_value, marked_text, partial_text
 from csp_engine.render.scalars import harmless
 from csp_engine.render.style import Style
 from csp_engine.render.text import solution_text
+from csp_engine.solving.solutions import SolutionData
 
 
-def check_fields(check: Check) -> dict[str, object]:
+def check_fields(check: Diagnosis[SolutionData]) -> dict[str, object]:
     return {
         "verdict": check.verdict,
         "redundant": cited_records(check.redundant),
@@ -25,7 +27,7 @@ def check_fields(check: Check) -> dict[str, object]:
     }
 
 
-def check_text(check: Check, questions: Sequence[str], style: Style) -> str:
+def check_text(check: Diagnosis[SolutionData], questions: Sequence[str], style: Style) -> str:
     if check.verdict == "none":
         paragraphs = [style.strong("No solution."), *_conflict(check)]
     elif check.verdict == "multiple":
@@ -46,7 +48,7 @@ def cited_records(cited: list[Cited]) -> list[dict[str, object]]:
     ]
 
 
-def _conflict(check: Check) -> list[str]:
+def _conflict(check: Diagnosis[SolutionData]) -> list[str]:
     cited = check.conflict
     if not cited:
         return ["The objective is undefined, whatever the values."] if check.complete else []
@@ -59,7 +61,7 @@ def _conflict(check: Check) -> list[str]:
     return [_listed(heading, cited)]
 
 
-def _several(check: Check, questions: Sequence[str], style: Style) -> list[str]:
+def _several(check: Diagnosis[SolutionData], questions: Sequence[str], style: Style) -> list[str]:
     first, second = check.solutions
     paragraphs = [
         f"{style.strong('More than one solution.')} Here are two, with {MARK} where they differ.",
@@ -75,7 +77,7 @@ def _several(check: Check, questions: Sequence[str], style: Style) -> list[str]:
     return paragraphs
 
 
-def _redundancy(check: Check) -> list[str]:
+def _redundancy(check: Diagnosis[SolutionData]) -> list[str]:
     redundant, enough = check.redundant, check.enough
     if not redundant:
         return [f"Every {_noun(enough)} is needed."] if enough else []
@@ -96,7 +98,7 @@ def _redundancy(check: Check) -> list[str]:
     return [*paragraphs, _listed(heading, enough)]
 
 
-def _answer(check: Check) -> str:
+def _answer(check: Diagnosis[SolutionData]) -> str:
     if check.fits is None:
         return ""
     if check.fits:

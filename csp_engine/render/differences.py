@@ -6,37 +6,33 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, Final
 
-from csp_engine.api.results import Solution
 from csp_engine.render.edges import draw_edges
 from csp_engine.render.grids import cell_text, placed
 from csp_engine.render.scalars import inline, width
 from csp_engine.render.style import Style
 from csp_engine.render.text import Drawn, is_grid, solution_text
+from csp_engine.solving.solutions import SolutionData
 
 MARK: Final = "*"
 OPEN: Final = "?"
 
 
-class _Sketch(Solution):
+class _Sketch(SolutionData):
     """Stands in for a solution, with texts in place of some values."""
 
     def __init__(self, values: dict[str, Any], answers: list[Any], objective: object) -> None:
         self.values = values
-        self._answers = answers
-        self._objective = objective
-
-    @property
-    def answers(self) -> list[Any]:
-        return self._answers
-
-    @property
-    def objective(self) -> Any:
-        return self._objective
+        self.answers = answers
+        self.objective = objective
 
 
-def marked_text(solution: Solution, other: Solution, questions: Sequence[str], style: Style) -> str:
+def marked_text(
+    solution: SolutionData, other: SolutionData, questions: Sequence[str], style: Style
+) -> str:
     """A solution, with a mark on each value that the other does not share."""
-    values = {name: _marked(solution[name], other[name], style) for name in solution}
+    values = {
+        name: _marked(own, other.values[name], style) for name, own in solution.values.items()
+    }
     pairs = zip(solution.answers, other.answers, strict=True)
     answers = [_marked(own, theirs, style) for own, theirs in pairs]
     return solution_text(_Sketch(values, answers, solution.objective), questions, style)

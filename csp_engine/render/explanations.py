@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from typing import Final
 
-from csp_engine.api.explaining import Explanation, Step
+from csp_engine.reasoning.explaining.explainer import Explanation, Step
 from csp_engine.render.checks import cited_records
 from csp_engine.render.scalars import harmless
 from csp_engine.render.style import Style

@@ -7,10 +7,11 @@ from html import escape
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final
 
-from csp_engine.render.scalars import harmless, inline, number
+from csp_engine.model.printing import show
+from csp_engine.render.scalars import harmless, inline
 
 if TYPE_CHECKING:
-    from csp_engine.api.graphs import StateGraph
+    from csp_engine.solving.state_graph import StateGraph
 
 _GRAPHML_HEAD: Final = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -32,7 +33,7 @@ def graphml(graph: StateGraph, title: str) -> Iterator[str]:
         data = _data(state=state_text(state), start=node == 0, goal=is_goal)
         yield f'    <node id="{node}">{data}</node>'
     for source, target, label, cost in graph.edges():
-        exact = number(cost)
+        exact = show(cost)
         if "/" in exact:  # a `double` can only come near
             data = _data(label=label, cost=round(cost, 17), exact_cost=exact)
         else:
@@ -49,7 +50,7 @@ def dot(graph: StateGraph, title: str) -> Iterator[str]:
         marks = ", style=bold" * (node == 0) + ", peripheries=2" * is_goal
         yield f"  {node} [label={_quoted(state_text(state))}{marks}];"
     for source, target, label, cost in graph.edges():
-        yield f'  {source} -> {target} [label={_quoted(label)}, cost="{number(cost)}"];'
+        yield f'  {source} -> {target} [label={_quoted(label)}, cost="{show(cost)}"];'
     yield "}"
 
 

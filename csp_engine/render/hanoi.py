@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from csp_engine.hanoi import Comparison
-from csp_engine.render.scalars import number
+from csp_engine.model.printing import show
 from csp_engine.render.style import Style
 from csp_engine.render.text import table
 
@@ -41,7 +41,7 @@ def _rows(comparison: Comparison) -> list[list[str]]:
 
 
 def _figure(value: int | None) -> str:
-    return "-" if value is None else number(value)
+    return "-" if value is None else show(value)
 
 
 def _yardstick(comparisons: list[Comparison]) -> str:
@@ -59,6 +59,6 @@ def _first_losses(comparisons: list[Comparison]) -> list[str]:
         lost = next((each for each in comparisons if each.methods[method].excess), None)
         if lost is not None:
             when = "already" if first.excess else "first"
-            lengths = f"{_figure(lost.methods[method].length)} moves against {number(lost.best)}"
+            lengths = f"{_figure(lost.methods[method].length)} moves against {show(lost.best)}"
             lines.append(f"{method} {when} loses at {lost.disks} disks: {lengths}.")
     return lines

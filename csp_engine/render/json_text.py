@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping
 from fractions import Fraction
 
-from csp_engine.api.results import Solution
-from csp_engine.render.scalars import number
+from csp_engine.model.printing import show
+from csp_engine.solving.solutions import SolutionData
 
 
 def encode(value: object) -> str:
@@ -15,7 +15,7 @@ def encode(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, (int, Fraction)):
-        text = number(value)
+        text = show(value)
         return f'"{text}"' if "/" in text else text
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=not value.isprintable())
@@ -25,10 +25,10 @@ def encode(value: object) -> str:
         value = list(value.items())
     if isinstance(value, (list, tuple)):
         return "[" + ", ".join([encode(entry) for entry in value]) + "]"
-    if isinstance(value, Solution) and value.cost is not None:
+    if isinstance(value, SolutionData) and value.cost is not None:
         fields = {"moves": value.moves, "cost": value.cost, "answers": value.answers}
         return encode(fields | {"values": value.values})
-    if isinstance(value, Solution):
+    if isinstance(value, SolutionData):
         fields = {"values": value.values, "answers": value.answers, "objective": value.objective}
         return encode(fields)
     return json.dumps(value)

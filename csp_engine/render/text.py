@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from csp_engine.api.results import Solution
 from csp_engine.render.edges import draw_edges, list_edges
 from csp_engine.render.grids import draw_grid, placed
 from csp_engine.render.scalars import harmless, inline, width
 from csp_engine.render.style import Style
+from csp_engine.solving.solutions import SolutionData
 
 
 class Drawn:
@@ -20,7 +20,7 @@ class Drawn:
         self.lines = lines
 
 
-def solution_text(solution: Solution, questions: Sequence[str], style: Style) -> str:
+def solution_text(solution: SolutionData, questions: Sequence[str], style: Style) -> str:
     """The values or the moves, then the objective or the cost and the answers, as paragraphs."""
     asked = labelled_answers(solution, map(harmless, questions))
     answers = [_named(label, colon_after(label), value, style) for label, value in asked]
@@ -28,7 +28,7 @@ def solution_text(solution: Solution, questions: Sequence[str], style: Style) ->
     return "\n\n".join(_paragraphs(body) + _paragraphs(answers))
 
 
-def labelled_answers(solution: Solution, questions: Iterable[str]) -> list[tuple[str, Any]]:
+def labelled_answers(solution: SolutionData, questions: Iterable[str]) -> list[tuple[str, Any]]:
     """The cost or the objective, if there is one, and then the answer to each question."""
     totals = [("Cost", solution.cost), ("Objective", solution.objective)]
     known = [(label, value) for label, value in totals if value is not None]
@@ -39,7 +39,7 @@ def colon_after(question: str) -> str:
     return "" if question.endswith(("?", ":", "\uff1f", "\uff1a")) else ":"
 
 
-def _values(solution: Solution, style: Style) -> list[list[str]]:
+def _values(solution: SolutionData, style: Style) -> list[list[str]]:
     return [
         _logic_grid(value, style)
         if name == "entities" and _is_records(value)

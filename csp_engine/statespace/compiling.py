@@ -18,13 +18,13 @@ from csp_engine.statespace.formulas import (
     UNDEFINED,
     Choice,
     Connective,
-    Constant,
+    ConstantFormula,
     Formula,
     JointLookup,
     Linear,
-    Lookup,
     Offset,
     Operation,
+    TableFormula,
 )
 from csp_engine.statespace.layout import Layout
 from csp_engine.statespace.meter import Meter
@@ -86,7 +86,7 @@ class Compiler:
         """None if the operand may be a fraction, or too large."""
         if not isinstance(operand, Expr):
             number = self.number(operand)
-            return None if number is None else Constant(number)
+            return None if number is None else ConstantFormula(number)
         if operand not in self.formulas:
             self.meter.step()
             self.formulas[operand] = self._compile(operand)
@@ -127,7 +127,7 @@ class Compiler:
             table = append(table, number)
             reach = max(reach, abs(number))
         if len(slots) == 1:
-            return Lookup(slots[0], table, reach)
+            return TableFormula(slots[0], table, reach)
         return JointLookup(slots, [self.layout.sizes[slot] for slot in slots], table, reach)
 
     def _by_operator(self, expr: Expr) -> Formula | None:
@@ -147,7 +147,7 @@ class Compiler:
         if op == ops.DEFINED:
             return Connective([Operation(ops.EQUAL, arg, arg, 1) for arg in args], 0)
         if op == ops.NOT:
-            return Operation(ops.EQUAL, args[0], Constant(0), 1)
+            return Operation(ops.EQUAL, args[0], ConstantFormula(0), 1)
         if op == ops.IF:
             return Choice(args[0], 0, [args[2], args[1]], UNDEFINED)
         if op == ops.ELEMENT:
@@ -156,7 +156,7 @@ class Compiler:
             return Operation(ops.EQUAL if op == ops.IFF else op, args[0], args[1], 1)
         if op in (ops.INDEX_OF, ops.OCCUPANT) or len(args) > _MAX_FOLDED:
             return None
-        return _folded(op, [args[0], Constant(0)] if op == ops.ABS else args)
+        return _folded(op, [args[0], ConstantFormula(0)] if op == ops.ABS else args)
 
 
 def _linear(expr: Sum, terms: list[Formula]) -> Formula | None:
@@ -181,22 +181,3 @@ def _folded(op: int, args: list[Formula]) -> Formula | None:
 
 def _as_bit(value: object) -> int:
     return 1 if value else 0
-
-
-def conjuncts(condition: object) -> list[object]:
-    """Conditions that all hold just when this one does."""
-    found: list[object] = []
-    seen: set[Expr] = set()
-    waiting = [condition]
-    while waiting:
-        part = waiting.pop()
-        if not isinstance(part, Expr):
-            if not part:
-                found.append(part)
-        elif part not in seen:
-            seen.add(part)
-            if part.op == ops.AND:
-                waiting.extend(part.args[::-1])
-            else:
-                found.append(part)
-    return found

@@ -1,10 +1,6 @@
 """What ends a search early. Never compiled, like all exception classes."""
 
 
-class MemoryLimitError(Exception):
-    """The states would not fit in the memory allowed."""
-
-
 class RescaleError(Exception):
     """A cost turned up that is no whole number of the unit in use, so the search starts again."""
 

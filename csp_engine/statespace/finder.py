@@ -8,13 +8,14 @@ from typing import Final, TypeVar, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.limits import deep_recursion
 from csp_engine.model.states import System
 from csp_engine.statespace.best_first import BestFirst
 from csp_engine.statespace.breadth_first import from_both_ends, from_the_start
 from csp_engine.statespace.deepening import Deepening
-from csp_engine.statespace.errors import MemoryLimitError, RescaleError
+from csp_engine.statespace.errors import RescaleError
 from csp_engine.statespace.interned import InternedSpace
 from csp_engine.statespace.layout import MAX_DOMAIN, size_of
 from csp_engine.statespace.meter import Meter

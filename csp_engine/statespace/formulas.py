@@ -25,7 +25,7 @@ class Formula:
 
 
 @final
-class Constant(Formula):
+class ConstantFormula(Formula):
     def __init__(self, constant: int) -> None:
         super().__init__(abs(constant))
         self.constant: i64 = constant
@@ -48,7 +48,7 @@ class Offset(Formula):
 
 
 @final
-class Lookup(Formula):
+class TableFormula(Formula):
     """Any function of one slot."""
 
     def __init__(self, slot: i64, table: vec[i64], reach: int) -> None:

@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from csp_engine.model.states import Step, System
+from csp_engine.model.states import System, Transition
 from csp_engine.statespace.space import NO_ESTIMATE, Space
 
 _BYTES_AN_ENTRY: Final = 130  # in the list and the dict, with its number
@@ -23,7 +23,7 @@ class InternedSpace(Space):
         self.system = system
         self.states: list[Hashable] = [system.start]
         self.numbers: dict[Hashable, int] = {system.start: 0}
-        self.steps: list[Step] = []
+        self.steps: list[Transition] = []
         self.weighed = 0
         self.weight = 0
 

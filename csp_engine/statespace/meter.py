@@ -8,7 +8,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from csp_engine.statespace.errors import MemoryLimitError
+from csp_engine.model.deadline import MemoryLimitError
 
 _PULSE_SECONDS: Final = 0.004
 _MAX_STRIDE: Final = 8192

@@ -10,7 +10,8 @@ from mypy_extensions import i64
 
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.states import GroundMove
-from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted, conjuncts
+from csp_engine.model.walking import conjuncts
+from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted
 from csp_engine.statespace.formulas import Formula
 
 MOVES_A_WORD: Final = 60
@@ -24,7 +25,7 @@ class Test:
         self.allowed: dict[int, list[int]] = {}
         rest: list[Formula] = []
         codes = vec[i64]([0] * len(compiler.assignment))
-        for part in conjuncts(condition):
+        for part in [] if condition is True else conjuncts(condition):
             formula, slots = compiler.condition(part), list(compiler.support(part))
             if len(slots) != 1 or compiler.layout.sizes[slots[0]] > MAX_TABLE:
                 rest.append(formula)
@@ -49,7 +50,7 @@ class Test:
 
 
 @final
-class Move:
+class CompiledMove:
     """Slot `slots[k]` gets the code `values[k] - lows[k]`."""
 
     def __init__(

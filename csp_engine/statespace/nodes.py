@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
-from csp_engine.statespace.errors import MemoryLimitError
+from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.space import Space, hash_key, same_key
 

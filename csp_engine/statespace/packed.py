@@ -12,10 +12,10 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Number, Sum
 from csp_engine.model.states import Rules, System
 from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted
-from csp_engine.statespace.formulas import UNDEFINED, Formula, Linear, Lookup
+from csp_engine.statespace.formulas import UNDEFINED, Formula, Linear, TableFormula
 from csp_engine.statespace.layout import Layout
 from csp_engine.statespace.meter import Meter
-from csp_engine.statespace.moves import Move, MoveIndex, Test, lowest_move
+from csp_engine.statespace.moves import CompiledMove, MoveIndex, Test, lowest_move
 from csp_engine.statespace.reversing import Reversal, backward_index, can_reverse
 from csp_engine.statespace.space import MAX_COST, NO_ESTIMATE, Space
 
@@ -39,7 +39,7 @@ class PackedSpace(Space):
         self.heuristic = self._scaled(compiler, rules.estimate, False)
         self.summed: Linear | None = None  # the heuristic, if it can be updated term by term
         self.shares = vec[vec[i64]]()  # or even slot by slot: each one's share, by its code
-        self.compiled = vec[Move]()
+        self.compiled = vec[CompiledMove]()
         self.index = MoveIndex([], layout.sizes)
         self.reversals = vec[Reversal]()
         self.back_index = self.index
@@ -64,10 +64,10 @@ class PackedSpace(Space):
 
     def _compile_moves(self, compiler: Compiler, rules: Rules) -> None:
         moves = [
-            Move(compiler, rules.slots, move, self._scaled(compiler, move.cost, True))
+            CompiledMove(compiler, rules.slots, move, self._scaled(compiler, move.cost, True))
             for move in rules.moves
         ]
-        self.compiled = vec[Move](moves)
+        self.compiled = vec[CompiledMove](moves)
         self.index = MoveIndex([move.test.allowed for move in moves], self.layout.sizes)
         estimate, heuristic = rules.estimate, self.heuristic
         is_total = isinstance(estimate, Expr) and not estimate.partial and self.scale == 1
@@ -121,7 +121,9 @@ class PackedSpace(Space):
                 if move.test.rest_holds(codes):
                     self._make(move, number, keys, at, estimate)
 
-    def _make(self, move: Move, number: i64, keys: vec[i64], at: i64, estimate: i64) -> None:
+    def _make(
+        self, move: CompiledMove, number: i64, keys: vec[i64], at: i64, estimate: i64
+    ) -> None:
         codes, fresh, slots, layout = self.codes, self.other_codes, move.slots, self.layout
         for k in range(len(slots)):
             code = move.values[k].value(codes) - move.lows[k]
@@ -152,7 +154,7 @@ class PackedSpace(Space):
             self.keys[to + word] = keys[at + word]
         return to
 
-    def _look_ahead(self, move: Move, estimate: i64) -> i64:
+    def _look_ahead(self, move: CompiledMove, estimate: i64) -> i64:
         """The estimate after the move, or `UNDEFINED` if `always` fails there."""
         # An estimate of 0 may have been raised to that, so it cannot be updated.
         is_updated = estimate > 0 and self.summed is not None
@@ -167,7 +169,7 @@ class PackedSpace(Space):
         self._swap(move)
         return estimate
 
-    def _touched_terms(self, move: Move) -> i64:
+    def _touched_terms(self, move: CompiledMove) -> i64:
         summed = self.summed
         total: i64 = 0
         if summed is not None:
@@ -175,7 +177,7 @@ class PackedSpace(Space):
                 total += summed.weights[term] * summed.terms[term].value(self.codes)
         return total
 
-    def _swap(self, move: Move) -> None:
+    def _swap(self, move: CompiledMove) -> None:
         codes, fresh, slots = self.codes, self.other_codes, move.slots
         for k in range(len(slots)):
             code = codes[slots[k]]
@@ -232,7 +234,7 @@ def _shares(total: Linear, sizes: vec[i64]) -> vec[vec[i64]]:
     shares = vec[vec[i64]]([vec[i64]([0] * size) for size in sizes])
     for at in range(len(total.terms)):
         term = total.terms[at]
-        if not isinstance(term, Lookup):
+        if not isinstance(term, TableFormula):
             return vec[vec[i64]]()
         share = shares[term.slot]
         for code in range(len(share)):

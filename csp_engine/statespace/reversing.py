@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.statespace.compiling import MAX_TABLE
-from csp_engine.statespace.formulas import Constant
-from csp_engine.statespace.moves import Move, MoveIndex
+from csp_engine.statespace.formulas import ConstantFormula
+from csp_engine.statespace.moves import CompiledMove, MoveIndex
 
 _MAX_GUESSES: Final = 1024
 
@@ -18,7 +18,7 @@ _MAX_GUESSES: Final = 1024
 class Reversal:
     """Update k can be checked once the first `ready[k] + 1` of the move's slots are guessed."""
 
-    def __init__(self, move: Move, sizes: vec[i64]) -> None:
+    def __init__(self, move: CompiledMove, sizes: vec[i64]) -> None:
         slots = [int(slot) for slot in move.slots]
         self.options = vec[vec[i64]](
             [vec[i64](move.test.options(slot, sizes[slot])) for slot in slots]
@@ -31,7 +31,7 @@ class Reversal:
         )
 
 
-def can_reverse(move: Move, sizes: vec[i64]) -> bool:
+def can_reverse(move: CompiledMove, sizes: vec[i64]) -> bool:
     """Whether the guesses are few. A slot that is set from itself alone needs no real guess."""
     guesses = 1
     for at in range(len(move.slots)):
@@ -43,7 +43,7 @@ def can_reverse(move: Move, sizes: vec[i64]) -> bool:
     return guesses <= _MAX_GUESSES
 
 
-def backward_index(moves: list[Move], sizes: vec[i64]) -> MoveIndex:
+def backward_index(moves: list[CompiledMove], sizes: vec[i64]) -> MoveIndex:
     """After a move, the slots that it left pass its test, and those set to constants hold them."""
     tests: list[dict[int, list[int]]] = []
     for move in moves:
@@ -51,7 +51,7 @@ def backward_index(moves: list[Move], sizes: vec[i64]) -> MoveIndex:
         for at in range(len(move.slots)):
             slot, value = int(move.slots[at]), move.values[at]
             test.pop(slot, None)
-            if isinstance(value, Constant):
+            if isinstance(value, ConstantFormula):
                 code = int(value.constant - move.lows[at])
                 test[slot] = [code] if 0 <= code < sizes[slot] else []
         tests.append(test)

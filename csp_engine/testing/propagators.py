@@ -8,8 +8,8 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from csp_engine.api.custom.declaring import Propagator, definition_of
-from csp_engine.api.model import Model
+from csp_engine.api.custom import Propagator, definition_of
+from csp_engine.api.model import Model, session_of
 from csp_engine.api.terms import Term, apply
 from csp_engine.constraints.call_shape import CallShape
 from csp_engine.testing.reasons import check_reasons
@@ -49,7 +49,7 @@ def check_propagator(
     for number in range(1, rounds + 1):
         # Small cases come first, so that the counter-example is easy to read.
         room = _FEWEST_ASSIGNMENTS * growth ** (number / rounds)
-        case = _Case(propagator, arguments, domains, dice)
+        case = _RandomCall(propagator, arguments, domains, dice)
         if number < rounds:
             case.repeat_and_pierce()
         case.shrink(room)
@@ -59,7 +59,7 @@ def check_propagator(
             case.check(form)
 
 
-class _Case:
+class _RandomCall:
     """One call. `uses` says which unknown stands at each open place of the arguments."""
 
     def __init__(
@@ -124,8 +124,8 @@ class _Case:
         call = apply(self.definition.build, self._with(terms))
         model.rule(_FORMS[form](call, model.var("flag", bool) if "flag" in form else call))
         try:
-            check_solutions(model._puzzle)
-            check_reasons(model._puzzle, self.dice.randrange(1 << 30), descents=4)
+            check_solutions(session_of(model).puzzle)
+            check_reasons(session_of(model).puzzle, self.dice.randrange(1 << 30), descents=4)
         except AssertionError as fault:
             lines = [f"`{self.definition.name}` disagrees with its meaning: {fault}"]
             lines += [f"  var {names[x]} in {list(values)}" for x, values in self.domains.items()]

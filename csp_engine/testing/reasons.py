@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import random
 
-from csp_engine.constraints.predicate import places_of
 from csp_engine.kernel import store as trail
+from csp_engine.kernel.bits import places_of
 from csp_engine.kernel.branching import BY_DOMAIN
 from csp_engine.kernel.network import FAILED
 from csp_engine.kernel.reason import Reason
@@ -38,7 +38,7 @@ class _Checker:
         self.dice = dice
         self.checked = 0
         self.solutions: list[list[int]] = []
-        self.search.patience = _PLENTY
+        self.search.policy.patience = _PLENTY
         self._start()
         while self.search.advance() != EXHAUSTED:
             self.solutions.append(list(self.store.state))

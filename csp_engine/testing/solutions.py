@@ -6,11 +6,12 @@ import itertools
 from collections import Counter
 from typing import Any
 
-from csp_engine.kernel.search import EXHAUSTED, SOLUTION
-from csp_engine.lowering.solver import Solver
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import Satisfied, Unsatisfiable
+from csp_engine.solving.solver import Solver
 
 Values = tuple[object, ...]
 
@@ -23,7 +24,7 @@ SEARCHES = [
     ("auto", 7, 1, 2),
     ("clue", 3, 0, 1),
 ]
-_SLICE = 50  # so small that every search is paused and resumed many times
+_BUDGET = 50  # so small that every search is paused and resumed many times
 
 
 def by_brute_force(puzzle: Puzzle) -> set[Values]:
@@ -42,11 +43,11 @@ def by_brute_force(puzzle: Puzzle) -> set[Values]:
 
 
 def by_search(puzzle: Puzzle, solver: Solver, branch: str, seed: int) -> list[Values]:
-    found = []
-    solver.start(branch, seed)
-    while (event := solver.advance(_SLICE)) != EXHAUSTED:
-        if event == SOLUTION:
-            found.append(_shown(puzzle, solver.assignment(solver.snapshot())))
+    found, limits = [], Limits()
+    solver.restart(branch, seed)
+    while not isinstance(outcome := solver.next(limits, _BUDGET).decided(), Unsatisfiable):
+        if isinstance(outcome, Satisfied) and not outcome.is_improvement:
+            found.append(_shown(puzzle, outcome.assignment()))
     return found
 
 
@@ -55,9 +56,9 @@ def check_solutions(puzzle: Puzzle, expected: set[Values] | None = None) -> set[
     if expected is None:
         expected = by_brute_force(puzzle)
     solver = Solver(puzzle, Deadline())
-    solver.search.small_tree = 0
+    solver.search.policy.small_tree = 0
     for branch, seed, patience, earned in SEARCHES:
-        solver.search.patience, solver.search.patience_per_solution = patience, earned
+        solver.search.policy.patience, solver.search.policy.patience_per_solution = patience, earned
         found = Counter(by_search(puzzle, solver, branch, seed))
         faults = {
             "was lost": expected - found.keys(),
@@ -77,7 +78,7 @@ def _shown(puzzle: Puzzle, assignment: list[object]) -> Values:
 
 
 def _named(puzzle: Puzzle, values: Values) -> str:
-    from csp_engine.model.kinds import show
+    from csp_engine.model.printing import show
 
     shown = [unknown for unknown in puzzle.unknowns if not unknown.hidden]
     return ", ".join(f"{show(x)} = {show(value)}" for x, value in zip(shown, values, strict=True))

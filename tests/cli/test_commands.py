@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from csp_engine import resources
-from csp_engine.api.build import BUILD
+from csp_engine.solving.build import BUILD
 
 
 def test_einstein_is_a_plain_table_and_an_answer(csp):

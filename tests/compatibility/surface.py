@@ -7,7 +7,6 @@ import inspect
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -74,8 +73,10 @@ def python_facts() -> Iterator[str]:
 
 
 def member_facts(path, cls):
-    names = [*vars(cls), *ATTRIBUTES.get(cls.__name__, ())]
-    names += [field.name for field in fields(cls)] if is_dataclass(cls) else []
+    ours = [each for each in cls.__mro__ if each.__module__.startswith("csp_engine")]
+    # Of a library's class, such as `Exception`, the members are its own to keep.
+    names = [name for each in ours for name in (*vars(each), *inspect.get_annotations(each))]
+    names += ATTRIBUTES.get(cls.__name__, ())
     for name in names:
         if name[0] != "_" and name not in INTERNAL:
             yield f"{path}.{name}"

@@ -25,6 +25,11 @@ def test_nothing_becomes_public_unnoticed(facts):
     assert sorted(facts - surface.snapshot()) == [], hint
 
 
+def test_inherited_attributes_are_seen(facts):
+    assert "verdict" not in vars(csp.Check)
+    assert "python csp_engine.Check.verdict" in facts
+
+
 def test_instances_have_the_attributes_listed_for_them():
     generated = csp.load("knights-and-knaves-generator").generate()
     for instance in generated, csp.LimitError("time"), csp.PuzzleError(""), hanoi.Towers(1):

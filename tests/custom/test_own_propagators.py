@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 import csp_engine as csp
-from csp_engine.constraints.bridge import Bridge, BridgedType
-from csp_engine.language.loading import Template
+from csp_engine.constraints.user_defined import UserType
+from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.model.expressions import Call
 from csp_engine.model.source import Source
+from csp_engine.propagators.user_defined import UserPropagator
 from csp_engine.testing import check_propagator
 from csp_engine.testing.reasons import check_reasons
 
@@ -133,14 +134,14 @@ class KernelAtMost:
 
     def __init__(self, cite):
         self.cite = cite
-        self.relation = BridgedType("at_most", self)
+        self.relation = UserType("at_most", self)
 
     def build(self, arguments):
         return Call(self.relation, arguments, None)
 
     def post(self, builder, call, truth, guard):
         a, b = (builder.reader(operand).x for operand in call.args)
-        bridge = Bridge(
+        bridge = UserPropagator(
             [a, b],
             lambda store: store.lower_hi(a, store.hi(b), 0),
             lambda why: self.cite(why, a, b),
@@ -149,7 +150,7 @@ class KernelAtMost:
 
 
 def audit(cite):
-    template = Template(Source("test.csp", "var x, y in 0..7\nrule at_most(x, y)"), None)
+    template = ParsedPuzzle(Source("test.csp", "var x, y in 0..7\nrule at_most(x, y)"), None)
     puzzle = template.ground({}, {"at_most": KernelAtMost(cite).relation}).puzzle
     return check_reasons(puzzle, descents=40)
 

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 import csp_engine as csp
-from csp_engine.api.custom.plugins import loaded_plugins
 from csp_engine.cli.main import commands
+from csp_engine.plugins import registry
 
 EVEN = "import csp_engine as csp\n@csp.constraint\ndef even(x):\n    return {}\n"
 PUZZLE = "var x in 0..4\nrule even(abs(x))"
@@ -29,7 +29,7 @@ def count(*plugins, text=PUZZLE):
 @pytest.mark.parametrize("name", ["evens.py", "my-rules.py", "json.py"])
 def test_a_file_loads_once_and_hides_no_module(name):
     assert count(plugin(name), f"./{name}").stdout == "3\n"
-    assert loaded_plugins() == [os.path.realpath(name)]
+    assert list(registry._REGISTRY.plugins) == [os.path.realpath(name)]
     assert hasattr(importlib.import_module("json"), "dumps")
 
 
@@ -37,14 +37,14 @@ def test_a_module_loads(monkeypatch, tmp_path):
     plugin()
     monkeypatch.syspath_prepend(tmp_path)
     assert count("evens").stdout == "3\n"
-    assert loaded_plugins() == ["evens"]
+    assert list(registry._REGISTRY.plugins) == ["evens"]
 
 
 def test_a_puzzle_loads_nothing():
     plugin("even.py")
     assert "there is no function `even`" in count().stderr
     assert count(text='include "even.py"\n' + PUZZLE).exit_code == 2
-    assert loaded_plugins() == []
+    assert list(registry._REGISTRY.plugins) == []
 
 
 def test_entry_points_are_read_only_for_an_unknown_function(monkeypatch, tmp_path):
@@ -54,7 +54,7 @@ def test_entry_points_are_read_only_for_an_unknown_function(monkeypatch, tmp_pat
     Path("evens-1.dist-info/entry_points.txt").write_text("[csp_engine.constraints]\nall = evens\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert csp.loads("define f(x) = abs(x)\nvar x in 1..2\nrule distinct(f(x), 1)").count() == 1
-    assert loaded_plugins() == []
+    assert list(registry._REGISTRY.plugins) == []
     assert csp.loads(PUZZLE).count() == 3
 
 

@@ -39,9 +39,9 @@ TRACED = (
     "csp_engine.minizinc",
     "csp_engine.model",
     "csp_engine.constraints.pattern",
-    "csp_engine.constraints.automaton",
+    "csp_engine.propagators.extensional.automaton",
     "csp_engine.constraints.reg",
-    "csp_engine.api.answers",
+    "csp_engine.reasoning.checking.answers",
 )
 
 

@@ -4,6 +4,8 @@ import random
 import pytest
 
 import csp_engine as csp
+from csp_engine.api.model import model_of
+from csp_engine.solving.session import Session
 from csp_engine.testing.solutions import check_solutions
 from tests.harness import check, ground
 
@@ -13,9 +15,7 @@ def test_the_order_of_einsteins_clues_does_not_matter(branch):
     puzzle = csp.load("einstein")._puzzle
     for seed in range(1000):
         random.Random(seed).shuffle(puzzle.constraints)
-        model = csp.Model()
-        model._puzzle = puzzle
-        result = model.solve(limit=2, branch=branch)
+        result = model_of(Session(puzzle)).solve(limit=2, branch=branch)
         assert (len(result.solutions), result.complete) == (1, True)
         assert result.stats.nodes <= 13
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from csp_engine.language.loading import Template, constant, find
+from csp_engine.language.parsed import ParsedPuzzle, constant, find
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
@@ -28,7 +28,7 @@ RELATIONS = {"distinct": Distinct("distinct")}
 
 
 def ground(text, **params):
-    return Template(Source("t.csp", text), None).ground(params, RELATIONS, Deadline())
+    return ParsedPuzzle(Source("t.csp", text), None).ground(params, RELATIONS, Deadline())
 
 
 def solutions(puzzle):
@@ -295,7 +295,7 @@ def test_shared_branches_of_mixed_kinds_are_compared_once():
 
 
 def test_the_deadline_stops_grounding():
-    template = Template(Source("t.csp", "for i in 1..100000 { rule i > 0 }"), None)
+    template = ParsedPuzzle(Source("t.csp", "for i in 1..100000 { rule i > 0 }"), None)
     with pytest.raises(OutOfTimeError):
         template.ground({}, RELATIONS, Deadline(0))
 
@@ -331,5 +331,5 @@ def test_finding_bundled_puzzles():
 
 
 def test_yaml_is_known_by_its_content():
-    template = Template(Source("<stdin>", "# two\nvariables:\n  x: 1..2\n"), None)
+    template = ParsedPuzzle(Source("<stdin>", "# two\nvariables:\n  x: 1..2\n"), None)
     assert list(solutions(template.ground({}, RELATIONS).puzzle)) == [(1,), (2,)]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from csp_engine.language.loading import Template
+from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
@@ -140,7 +140,7 @@ estimate sum(abs(tile[r, c] // 2 + 1 - r) for (r, c) in cells(tile) if tile[r, c
 
 
 def system_of(text, name="puzzle.csp"):
-    return Template(clean(name, text), None).ground({}, {}).puzzle.system
+    return ParsedPuzzle(clean(name, text), None).ground({}, {}).puzzle.system
 
 
 def first_moves(text):

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 import csp_engine as csp
 from csp_engine.lowering.gates import Gates
-from csp_engine.lowering.packing import Packer
+from csp_engine.lowering.knapsack import KnapsackSolver
 from csp_engine.model.deadline import Deadline
 from tests.harness import check
 
@@ -95,7 +95,7 @@ def test_the_objective_is_not_decided_before_its_terms():
 
 def test_a_packing_cut_short_is_not_called_proved():
     weights = vec[i64](range(2, 82, 2))
-    packer = Packer(Gates(Deadline()), weights, weights, 501)
+    packer = KnapsackSolver(Gates(Deadline()), weights, weights, 501)
     assert not packer.solve(20)
     assert packer.solve(10**6)
     assert sum(w * taken for w, taken in zip(weights, packer.chosen(), strict=True)) == 500

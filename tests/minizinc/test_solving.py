@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from csp_engine.minizinc.builder import Builder
+from csp_engine.minizinc.builder import PuzzleBuilder
 from csp_engine.minizinc.reader import read
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.source import Source
@@ -172,7 +172,7 @@ def test_definitions_are_folded_away():
     constraint int_eq_reif(y, 3, b) :: defines_var(b);
     constraint bool2int(b, n) :: defines_var(n);
     solve maximize n;"""
-    puzzle = Builder(read(Source("", text), Deadline()), Deadline(), False, False).build()
+    puzzle = PuzzleBuilder(read(Source("", text), Deadline()), Deadline(), False, False).build()
     assert [unknown.name for unknown in puzzle.unknowns] == ["x"]
     assert xs(solve(text)) == ([2], COMPLETE)
 

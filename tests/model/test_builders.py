@@ -11,7 +11,7 @@ from csp_engine.model import arithmetic, comparisons
 from csp_engine.model.declarations import declare_var
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.kinds import show
+from csp_engine.model.printing import show
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.resolve import resolve
 

@@ -9,9 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 import csp_engine as csp
-from csp_engine.api import spreading
 from csp_engine.model.plans import VALUE_CHOICES, Phase
-from csp_engine.parallel import searching, worker
+from csp_engine.parallel import enumeration, searching, worker
 from csp_engine.parallel.pools import LocalPool
 from csp_engine.testing.solutions import by_brute_force
 from tests.lowering.random_models import random_model
@@ -44,7 +43,7 @@ def tiny_tasks(monkeypatch):
 
 def shown(model, solutions):
     unknowns = [each.number for each in model._puzzle.unknowns if not each.hidden]
-    return Counter(tuple(s._evaluator.assignment[at] for at in unknowns) for s in solutions)
+    return Counter(tuple(s._data.evaluator.assignment[at] for at in unknowns) for s in solutions)
 
 
 @pytest.mark.parametrize("batch", range(8))
@@ -118,7 +117,7 @@ def test_any_executor_takes_a_deep_model_built_in_code(method):
 def test_a_limit_gives_no_solution_twice(monkeypatch):
     model = csp.load("queens", n=7)
     assert model.solve(limit=5, executor=Inline()).solutions == model.solve(limit=5).solutions
-    monkeypatch.setattr(spreading, "_SOLUTIONS_ALONE", 3)
+    monkeypatch.setattr(enumeration, "_SOLUTIONS_ALONE", 3)
     some, every = (model.solve(limit=most, executor=Inline()) for most in (30, 50))
     assert (len(shown(model, some.solutions)), some.complete) == (30, False)
     assert shown(model, every.solutions) == shown(model, model.solutions())
@@ -184,6 +183,6 @@ def test_a_broken_pool_is_a_clear_error(death):
 
 
 def test_another_version_is_refused(spawned, monkeypatch):
-    monkeypatch.setattr(csp, "__version__", "0.0.0")
+    monkeypatch.setattr("csp_engine.parallel.dispatching.__version__", "0.0.0")
     with pytest.raises(csp.PuzzleError, match=r"a worker has csp-engine .*, not 0\.0\.0"):
         csp.load("queens").count(executor=spawned)

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 
 import csp_engine as csp
-from csp_engine.api.library import bundled_puzzles
-from csp_engine.api.model import from_puzzle
-from csp_engine.api.starting import new_search
+from csp_engine.loading.library import bundled_puzzles
 from csp_engine.model.deadline import Deadline
-from csp_engine.parallel.packing import Searchable, pack
+from csp_engine.parallel.pickling import Searchable, pack
+from csp_engine.solving.solver import Solver
 
 PLUGIN = "import csp_engine as csp\n@csp.constraint\ndef fits(x): return x % {} == 0"
 
@@ -21,9 +20,8 @@ def test_every_bundled_puzzle_packs():
     for bundled in bundled_puzzles():
         model = csp.load(bundled.name)
         if model._puzzle.system is None:
-            copy = from_puzzle(pickle.loads(pack(Searchable(model._puzzle))).puzzle)
-            searches = [new_search(each, Deadline(), "auto", 0) for each in (model, copy)]
-            solvers = [search._solvers.borrow(Deadline()) for search in searches]
+            copy = pickle.loads(pack(Searchable(model._puzzle))).puzzle
+            solvers = [Solver(each, Deadline()) for each in (model._puzzle, copy)]
             assert list(solvers[0].network.initial) == list(solvers[1].network.initial)
 
 

@@ -6,10 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 import csp_engine as csp
-from csp_engine.api.explaining import Explainer
 from csp_engine.cli.main import commands
 from csp_engine.model.deadline import Deadline
 from csp_engine.pictures.canvas import HIGHLIGHT
+from csp_engine.reasoning.explaining.explainer import Explainer
 
 AWKWARD = """
 title "</title><b>&\\" $steps"
@@ -34,7 +34,7 @@ def explain(*args, text=None):
 @pytest.mark.parametrize("name", ["einstein", "skyscrapers", "send-more", "knights-and-knaves"])
 def test_each_step_narrows_towards_the_solution(name):
     model = csp.load(name)
-    truth = model.solve().solutions[0]._evaluator.assignment
+    truth = model.solve().solutions[0]._data.evaluator.assignment
     explanation, found = changes(model)
     assert len(found) == len(explanation.steps)
     for before, after, about in found:

@@ -6,8 +6,8 @@ from itertools import combinations, product
 import pytest
 
 import csp_engine as csp
-from csp_engine.api.custom import plugins
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
+from csp_engine.plugins import registry
 from csp_engine.reasoning.subsets import minimal_subset
 
 FORMS = [
@@ -21,7 +21,7 @@ SEEDS = range(250)
 
 @pytest.fixture(autouse=True)
 def with_a_custom_constraint(monkeypatch):
-    monkeypatch.setattr(plugins._REGISTRY, "types", {})
+    monkeypatch.setattr(registry._REGISTRY, "types", {})
 
     @csp.constraint
     def shares(a: int, b: int) -> bool:

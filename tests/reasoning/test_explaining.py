@@ -6,11 +6,12 @@ import random
 import pytest
 
 import csp_engine as csp
+from csp_engine.api.model import session_of
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import Evaluator
+from csp_engine.model.walking import scope_of
 from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
-from csp_engine.reasoning.explaining.pieces import scope_of
 
 EASY_SUDOKU = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 PRICES = """
@@ -80,7 +81,7 @@ def assignments(puzzle, conditions, also=()):
 
 
 def read(model, texts):
-    return [model._grounded.evaluate(clean("<fact>", text)) for text in texts]
+    return [session_of(model).grounded.evaluate(clean("<fact>", text)) for text in texts]
 
 
 def verify(model, steps):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import csp_engine
-from csp_engine.api.build import BUILD
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.solving.build import BUILD
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs timers")
 
@@ -64,7 +64,7 @@ def test_a_timeout_covers_the_files_that_instances_share(csp, no_allowance, comm
     ("command", "drawer"),
     [
         ("solve - --svg", "pictures.puzzles.Illustrator.solution_svg"),
-        ("solve - --blank --svg", "pictures.puzzles.blank_svg"),
+        ("solve - --blank --svg", "pictures.puzzles.Illustrator.blank_svg"),
         ("explain - --html", "pictures.page.explanation_page"),
     ],
 )
@@ -78,8 +78,9 @@ def test_a_timeout_covers_drawing(csp, no_allowance, monkeypatch, command, drawe
 @pytest.mark.skipif(BUILD == "compiled", reason="compiled code has its limits built in")
 @pytest.mark.parametrize("command", ["check", "explain", "generate"])
 def test_the_memory_limit_is_a_limit_and_not_bad_input(csp, monkeypatch, command):
-    monkeypatch.setattr("csp_engine.lowering.switchboard.MAX_TRAIL_WORDS", -1)
-    monkeypatch.setattr("csp_engine.lowering.switchboard._SLICE", 1)
+    monkeypatch.setattr("csp_engine.solving.solver.MAX_TRAIL_WORDS", -1)
+    monkeypatch.setattr("csp_engine.solving.solver._SLICE", 1)
+    monkeypatch.setattr("csp_engine.solving.solver._BUDGETED_SLICE", 1)
     Path("p.csp").write_text(
         "var x[1..3] in 1..3\nrule distinct(x)\nclue x[1] < x[2]\n"
         "candidates { for i in 1..3 { clue x[i] = value(x[i]) } }"

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from csp_engine import PuzzleError
-from csp_engine.statespace.errors import MemoryLimitError
+from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.statespace.finder import ALGORITHMS, Finder
 from tests.harness import ground
 

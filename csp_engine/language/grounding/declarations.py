@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from csp_engine.language.grounding.expressions import ExpressionReader
-from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope
+from csp_engine.language.grounding.scopes import UNBOUND, Macro, Scope
 from csp_engine.language.syntax import Define, Entities, Enum, Name, Node, Param, Var
 from csp_engine.model.declarations import (
     BOOL,
@@ -60,7 +60,7 @@ class Declarer:
             if parameter.name in seen:
                 raise PuzzleError(f"`{parameter.name}` appears twice", parameter.span)
             seen.add(parameter.name)
-        namespace.functions[name.name] = Definition(statement, scope)
+        namespace.functions[name.name] = Macro(statement, scope)
         namespace.own_functions.add(name.name)
 
     def var(self, statement: Var, scope: Scope) -> None:

@@ -9,9 +9,15 @@ from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
 from csp_engine.language.grounding.hidden import hidden_value
-from csp_engine.language.grounding.loops import Passes, Reader, each_value, is_plain_loop, unroll
+from csp_engine.language.grounding.loops import (
+    LoopReader,
+    Passes,
+    each_value,
+    is_plain_loop,
+    unroll,
+)
 from csp_engine.language.grounding.recalling import call_key
-from csp_engine.language.grounding.scopes import UNBOUND, Definition, Scope, Varying
+from csp_engine.language.grounding.scopes import UNBOUND, Macro, Scope, Varying
 from csp_engine.language.syntax import (
     Binary,
     Call,
@@ -36,10 +42,11 @@ from csp_engine.model.expressions import AND, OR, Expr, Number, Relation
 from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
 from csp_engine.model.indexing import ABSENT, get, index, plain_entry
-from csp_engine.model.kinds import expected, interpolate, number, quote
+from csp_engine.model.kinds import expected, number
 from csp_engine.model.limits import MAX_OPEN_EXPRESSIONS, MAX_RECURSION, past_limit
 from csp_engine.model.lists import flatten, is_sequence, join
 from csp_engine.model.logic_grid import as_item
+from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, Sentence, has_unknown, key_of
 
@@ -54,7 +61,7 @@ _LEN: Final = FUNCTIONS["len"]
 _COMPARE_ROWS: Final = ("distinct", "all_different")
 
 
-class ExpressionReader(Reader):
+class ExpressionReader(LoopReader):
     def __init__(self, puzzle: Puzzle, relations: Mapping[str, Relation], budget: Budget) -> None:
         super().__init__(budget)
         self.puzzle = puzzle
@@ -65,7 +72,7 @@ class ExpressionReader(Reader):
         self.open_expressions = 0
         self.open_calls = 0
         # Of calls, while no name can change.
-        self.results: dict[Definition, dict[object, object]] | None = None
+        self.results: dict[Macro, dict[object, object]] | None = None
         self.remembered = 0
         self.solution: Evaluator | None = None  # the hidden one, which `value(e)` reads
 
@@ -365,7 +372,7 @@ class ExpressionReader(Reader):
                 ]
         return elements
 
-    def _recall(self, definition: Definition, call: Call, arguments: list[object]) -> object:
+    def _recall(self, definition: Macro, call: Call, arguments: list[object]) -> object:
         """A recursive `define` is worked out only once for the same simple constants."""
         was_open = definition.is_open
         definition.is_recursive = definition.is_recursive or was_open
@@ -383,7 +390,7 @@ class ExpressionReader(Reader):
             results[key] = result
         return result
 
-    def _results_of(self, definition: Definition) -> dict[object, object] | None:
+    def _results_of(self, definition: Macro) -> dict[object, object] | None:
         if self.results is None or not definition.is_recursive:
             return None
         results = self.results.get(definition)
@@ -393,7 +400,7 @@ class ExpressionReader(Reader):
             results = self.results[definition] = {}
         return results
 
-    def _expand(self, definition: Definition, call: Call, arguments: list[object]) -> object:
+    def _expand(self, definition: Macro, call: Call, arguments: list[object]) -> object:
         statement = definition.statement
         name = statement.name.name
         if len(arguments) != len(statement.parameters):

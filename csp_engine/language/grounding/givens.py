@@ -10,8 +10,8 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.indexing import index
 from csp_engine.model.kinds import expected, in_words
+from csp_engine.model.labels import Label
 from csp_engine.model.lists import entries, grid_row, is_list, is_sequence, length
-from csp_engine.model.puzzle import Label
 from csp_engine.model.values import Array, check_size, has_unknown
 
 _LABEL: Final = ["", " = ", ""]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from csp_engine.language.grounding.loops import Reader
+from csp_engine.language.grounding.loops import LoopReader
 from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.syntax import Labelled
-from csp_engine.model.kinds import interpolate, quote
-from csp_engine.model.puzzle import Label
+from csp_engine.model.labels import Label
+from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.source import Span
 
 
@@ -37,7 +37,7 @@ class SourceLabel(Label):
         return f"{source} ({values})" if values else source
 
 
-def label_of(reader: Reader, statement: Labelled, scope: Scope) -> Label:
+def label_of(reader: LoopReader, statement: Labelled, scope: Scope) -> Label:
     label = statement.label
     if label is None:
         return SourceLabel(statement.value.span, scope)

@@ -15,7 +15,7 @@ from csp_engine.model.logic import all_of
 from csp_engine.model.values import is_range
 
 
-class Reader:
+class LoopReader:
     """What a loop needs from the reader of expressions, which in turn needs loops."""
 
     def __init__(self, budget: Budget) -> None:
@@ -42,7 +42,7 @@ class Passes:
         self.guards = guards
 
 
-def unroll(reader: Reader, loops: list[Loop], scope: Scope, unknown_filters: bool) -> Passes:
+def unroll(reader: LoopReader, loops: list[Loop], scope: Scope, unknown_filters: bool) -> Passes:
     passes = Passes([scope], [True])
     for loop in loops:
         try:
@@ -57,7 +57,7 @@ def is_plain_loop(loops: list[Loop]) -> bool:
     return len(loops) == 1 and loops[0].condition is None
 
 
-def each_value(reader: Reader, element: Node, loop: Loop, scope: Scope) -> list[object]:
+def each_value(reader: LoopReader, element: Node, loop: Loop, scope: Scope) -> list[object]:
     """A comprehension of one loop with no filter, the usual kind, needs no list of passes."""
     budget = reader.budget
     try:
@@ -73,7 +73,7 @@ def each_value(reader: Reader, element: Node, loop: Loop, scope: Scope) -> list[
     return made
 
 
-def _nest(reader: Reader, loop: Loop, outer: Passes, unknown_filters: bool) -> Passes:
+def _nest(reader: LoopReader, loop: Loop, outer: Passes, unknown_filters: bool) -> Passes:
     """Every source is sized before any pass is made, so that too many are refused at once."""
     sources = [loop_source(reader.value(loop.source, scope)) for scope in outer.scopes]
     count = 0

@@ -19,7 +19,7 @@ class Namespace:
 
     def __init__(self) -> None:
         self.values: dict[str, object] = {}
-        self.functions: dict[str, Definition] = {}
+        self.functions: dict[str, Macro] = {}
         self.own_values: set[str] = set()  # declared in this file, and so not to be again
         self.own_functions: set[str] = set()
 
@@ -75,7 +75,7 @@ def top_scope() -> Scope:
 
 
 @final
-class Definition:
+class Macro:
     """A `define`, with the scope that it stands in."""
 
     def __init__(self, statement: Define, scope: Scope) -> None:

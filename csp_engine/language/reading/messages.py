@@ -6,7 +6,14 @@ import re
 import unicodedata
 from typing import Final
 
-from csp_engine.language.reading.automaton import NAME, NEWLINE, NUMBER, RESERVED, STRING, automaton
+from csp_engine.language.reading.parse_table import (
+    NAME,
+    NEWLINE,
+    NUMBER,
+    RESERVED,
+    STRING,
+    parse_table,
+)
 from csp_engine.language.reading.passage import Passage
 from csp_engine.model.errors import PuzzleError, did_you_mean
 
@@ -131,7 +138,7 @@ class Failure:
         return PuzzleError(message, self.passage.span(start, start + length), hint)
 
     def _accepts(self, symbol: int | str) -> bool:
-        machine = automaton()
+        machine = parse_table()
         number = machine.fixed[symbol] if isinstance(symbol, str) else symbol
         return machine.accepts(self.states, number)
 
@@ -173,7 +180,7 @@ class Failure:
         character = self.text[place : place + 1]
         if not self.token or character.isidentifier() or character in "\"'#\n0123456789":
             return None
-        if any(mark.startswith(character) for mark in automaton().fixed):
+        if any(mark.startswith(character) for mark in parse_table().fixed):
             return None
         name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
         shown = f"`{character}` ({name})" if character.isprintable() else name.upper()
@@ -198,13 +205,13 @@ class Failure:
     def _bad_statement(self) -> PuzzleError | None:
         if not self._accepts("rule"):
             return None
-        keywords = [word for word in automaton().fixed if word.isalpha() and self._accepts(word)]
+        keywords = [word for word in parse_table().fixed if word.isalpha() and self._accepts(word)]
         line = self.after.partition("\n")[0].partition("#")[0].strip()
         rest = line[len(self.token) :]
         hint = f"to state a constraint, write `rule {line}`"
         if self.token in ("//", "/", "%") or line.startswith("--"):
             hint = "a comment starts with `#`"
-        elif self.token in automaton().fixed and not self.token.isalpha() and self.token != "(":
+        elif self.token in parse_table().fixed and not self.token.isalpha() and self.token != "(":
             hint = "to go on with the line before, end that line with the operator"
         elif self.token in _SYNONYMS:
             hint = f"did you mean `{_SYNONYMS[self.token]}`?"
@@ -236,7 +243,9 @@ class Failure:
         after_value = self._accepts("iff") or self._accepts("+")
         choices = ["an operator"] if after_value else []
         choices += [k for s, k in ((NAME, "a name"), (STRING, "a string")) if self._accepts(s)]
-        marks = ["then", "else", ",", ":", ")", "]", "{", "}"] if after_value else automaton().fixed
+        marks = (
+            ["then", "else", ",", ":", ")", "]", "{", "}"] if after_value else parse_table().fixed
+        )
         choices += [f"`{mark}`" for mark in marks if self._accepts(mark)]
         if self._accepts(NEWLINE):
             choices.append("the end of the line")
@@ -265,7 +274,7 @@ class Failure:
         first = re.fullmatch(r"\s*(rule|clue|var|let|ask|param|for|define)\s+", self.before)
         if first and self.line_start > 0:
             return "the line before is unfinished, so it goes on here"
-        keywords = [word for word in automaton().fixed if word.isalpha() and self._accepts(word)]
+        keywords = [word for word in parse_table().fixed if word.isalpha() and self._accepts(word)]
         guess = did_you_mean(self.token, keywords)
         if guess is None and re.search(r"\w\s+$", self.before) and self._accepts("+"):
             return "an operator or a comma may be missing; a name with a space in it needs quotes"

@@ -8,7 +8,11 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from csp_engine.language.reading import literals
-from csp_engine.language.reading.automaton import (
+from csp_engine.language.reading.build_expressions import above
+from csp_engine.language.reading.build_statements import check_places
+from csp_engine.language.reading.decoding import fold_punctuation
+from csp_engine.language.reading.limits import MAX_NESTING, too_deep
+from csp_engine.language.reading.parse_table import (
     END,
     FSTRING,
     NAME,
@@ -16,12 +20,8 @@ from csp_engine.language.reading.automaton import (
     NUMBER,
     STRING,
     Rule,
-    automaton,
+    parse_table,
 )
-from csp_engine.language.reading.build_expressions import above
-from csp_engine.language.reading.build_statements import check_places
-from csp_engine.language.reading.decoding import fold_punctuation
-from csp_engine.language.reading.limits import MAX_NESTING, too_deep
 from csp_engine.language.reading.passage import Passage
 from csp_engine.language.syntax import Literal, Name, Node, Statement, Template
 from csp_engine.model.errors import PuzzleError
@@ -97,7 +97,7 @@ class _Parser:
     """
 
     def __init__(self, passage: Passage, start: str) -> None:
-        self.automaton = automaton()
+        self.automaton = parse_table()
         self.passage = passage
         self.start = start
         self.is_ascii = passage.text.isascii()

@@ -18,8 +18,9 @@ from csp_engine.language.syntax import Labelled, Let, Move, Name, Node, Series, 
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.declarations import BOOL, declare_var
 from csp_engine.model.errors import PuzzleError, ReadsStateError, UndefinedError
-from csp_engine.model.kinds import quote
-from csp_engine.model.puzzle import Ask, Label, Puzzle
+from csp_engine.model.labels import Label
+from csp_engine.model.printing import quote
+from csp_engine.model.puzzle import Ask, Puzzle
 from csp_engine.model.values import check_size
 
 STATE_KEYWORDS: Final = {

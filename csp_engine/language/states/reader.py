@@ -12,7 +12,7 @@ from csp_engine.language.syntax import Let, Name, Node
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import UndefinedError
 from csp_engine.model.indexing import index, plainly_lacks
-from csp_engine.model.kinds import quote
+from csp_engine.model.printing import quote
 from csp_engine.model.values import check_size
 
 

@@ -31,6 +31,7 @@ from csp_engine.model.lists import entries, length
 from csp_engine.model.logic import all_of, defined, negate
 from csp_engine.model.states import GroundMove, Rules
 from csp_engine.model.values import has_unknown
+from csp_engine.model.walking import conjuncts, operands_of_and, scope_of
 
 _MOST_STEPS: Final = 3_000_000
 _MOST_CASES: Final = 20_000  # of one split, with those around it
@@ -223,14 +224,7 @@ class _RuleGrounder:
 
 def _free_slots(value: object, case: _Case) -> list[Unknown]:
     """The slots that a value reads and the case leaves open."""
-    waiting = expressions_in(value)
-    seen = set(waiting)
-    while waiting:
-        for operand in waiting.pop().args:
-            if isinstance(operand, Expr) and operand not in seen:
-                seen.add(operand)
-                waiting.append(operand)
-    numbers = sorted([expr.number for expr in seen if isinstance(expr, Unknown)])
+    numbers = scope_of(value)
     return [slot for slot in [case.held[each] for each in numbers] if isinstance(slot, Unknown)]
 
 
@@ -269,22 +263,14 @@ def _merged(outcome: object) -> object:
 
 def _conjunction(conditions: list[object]) -> object:
     """A flat `and`."""
-    flat: dict[object, None] = {}
-    seen: set[object] = set()
-    waiting = conditions[::-1]
-    while waiting:
-        condition = waiting.pop()
-        if condition in seen:
-            continue
-        seen.add(condition)
-        inside = condition.args[0] if isinstance(condition, Expr) and condition.op == ops.NOT else 0
-        if isinstance(condition, Expr) and condition.op == ops.AND:
-            waiting += condition.args[::-1]
-        elif isinstance(inside, Expr) and inside.op == ops.OR:
-            waiting += [negate(each) for each in inside.args[::-1]]
-        else:
-            flat[condition] = None
-    return all_of(list(flat))
+    return all_of(conjuncts(all_of(conditions), _by_de_morgan))
+
+
+def _by_de_morgan(condition: Expr) -> list[object]:
+    inside = condition.args[0] if condition.op == ops.NOT else None
+    if isinstance(inside, Expr) and inside.op == ops.OR:
+        return [negate(each) for each in inside.args]
+    return operands_of_and(condition)
 
 
 def _never_negative(operand: object, known: dict[Expr, bool]) -> bool:

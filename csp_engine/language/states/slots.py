@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from csp_engine.language.states.variables import StateDomain, Variable
 from csp_engine.model.choices import element
-from csp_engine.model.declarations import Domain
+from csp_engine.model.declarations import DeclaredDomain
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.values import key_of
@@ -19,10 +19,10 @@ class Coding:
         self.count = 0
         self.options: list[object] = []
         try:
-            domain = Domain(declared.name, declared.listed)
+            domain = DeclaredDomain(declared.name, declared.listed)
         except PuzzleError:
             self.options = list(declared.members.values())
-            domain = Domain(declared.name, range(1, len(self.options) + 1))
+            domain = DeclaredDomain(declared.name, range(1, len(self.options) + 1))
         self.domain = domain
         self.positions = {key_of(option): place + 1 for place, option in enumerate(self.options)}
 

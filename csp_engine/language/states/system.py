@@ -14,11 +14,12 @@ from csp_engine.language.states.variables import OUTSIDE, Variable
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Number
-from csp_engine.model.kinds import interpolate, number, quote
+from csp_engine.model.kinds import number
+from csp_engine.model.labels import Label
 from csp_engine.model.limits import deep_recursion
-from csp_engine.model.puzzle import Label
+from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.resolve import resolve
-from csp_engine.model.states import Step, System
+from csp_engine.model.states import System, Transition
 from csp_engine.model.values import has_unknown
 
 
@@ -49,8 +50,8 @@ class WrittenSystem(System):
     def heed(self, pulse: Callable[[], None] | None) -> None:
         self.reader.budget.pulse = pulse
 
-    def successors(self, state: Hashable) -> list[Step]:
-        steps: list[Step] = []
+    def successors(self, state: Hashable) -> list[Transition]:
+        steps: list[Transition] = []
         with deep_recursion():
             self._enter(state, True)
             for move in self.moves:
@@ -65,7 +66,7 @@ class WrittenSystem(System):
         return steps
 
     def _expand(
-        self, move: DeclaredMove, depth: int, scope: Scope, state: Hashable, steps: list[Step]
+        self, move: DeclaredMove, depth: int, scope: Scope, state: Hashable, steps: list[Transition]
     ) -> None:
         """Adds the steps of the passes that the loops from `depth` on make."""
         loops = move.statement.loops
@@ -74,7 +75,9 @@ class WrittenSystem(System):
             after = None if effect is None else self._after(state, effect)
             if effect is not None and after is not None:
                 cost: Any = effect.cost
-                steps.append(Step(MoveLabel(self, move, effect.scope, state), after, cost + 0))
+                steps.append(
+                    Transition(MoveLabel(self, move, effect.scope, state), after, cost + 0)
+                )
             return
         try:
             turns = self.runner.bindings(loops[depth], scope)

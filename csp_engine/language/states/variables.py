@@ -8,8 +8,9 @@ from csp_engine.language.grounding.scopes import Varying
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import NUMBER, SYMBOL
 from csp_engine.model.indexing import index
-from csp_engine.model.kinds import expected, in_words, kind_of, quote
+from csp_engine.model.kinds import expected, in_words, kind_of
 from csp_engine.model.lists import entries, entry_at, is_list, is_sequence, length, place_of
+from csp_engine.model.printing import quote
 from csp_engine.model.source import Span
 from csp_engine.model.values import Array, Axis, is_range, key_of
 

@@ -7,16 +7,17 @@ from typing import Final, final
 
 from csp_engine.language import syntax
 from csp_engine.language.files import File
+from csp_engine.language.grounder import Grounder
 from csp_engine.language.grounding.scopes import UNBOUND
 from csp_engine.language.grounding.sites import Site, Unroller, outer_frame
-from csp_engine.language.grounding.statements import Grounder
 from csp_engine.language.reading.build_statements import LABELLED_TAGS
 from csp_engine.language.reading.parser import parse_expression
 from csp_engine.language.syntax import For, If, Labelled, Let, Statement
 from csp_engine.language.writing.expressions import OPERAND, Printer, pattern_names
-from csp_engine.language.writing.literals import Speller, escaped, is_word
+from csp_engine.language.writing.literals import Speller, is_word
 from csp_engine.language.writing.sites import site_text
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.printing import escaped
 from csp_engine.model.puzzle import Puzzle
 
 _WORD: Final = re.compile(r"[^\x00-/:-@\[-^`{-\x7f]+")
@@ -36,7 +37,7 @@ class _Passage:
 
 
 @final
-class Writer:
+class PuzzleWriter:
     """It writes the puzzle as it stands, with constraints dropped or assumed since it was read."""
 
     def __init__(self, grounder: Grounder) -> None:

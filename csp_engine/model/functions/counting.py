@@ -8,11 +8,12 @@ from csp_engine.model.comparisons import at_most, check_comparable, equal, match
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import AND, OR, Number, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
-from csp_engine.model.kinds import boolean, number, quote
+from csp_engine.model.kinds import boolean, number
 from csp_engine.model.limits import MAX_NUMBER_BITS, check_length, past_limit
 from csp_engine.model.lists import entries, flatten, is_list, length
 from csp_engine.model.logic import all_of, any_of, connect
 from csp_engine.model.ordering import extreme
+from csp_engine.model.printing import quote
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Array, Item, has_unknown, key_of
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from csp_engine.model.comparisons import match
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.kinds import expected, integer, quote
+from csp_engine.model.kinds import expected, integer
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import (
     as_grid,
@@ -18,6 +18,7 @@ from csp_engine.model.lists import (
     length,
     place_of,
 )
+from csp_engine.model.printing import quote
 from csp_engine.model.values import Array, has_unknown, key_of
 
 _ANY_MARK: Final = object()

@@ -6,9 +6,10 @@ import re
 from typing import Final
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.kinds import integer, quote, text
+from csp_engine.model.kinds import integer, text
 from csp_engine.model.limits import check_length, past_limit
 from csp_engine.model.lists import as_grid, entries, is_list
+from csp_engine.model.printing import quote
 
 _RULINGS: Final = re.compile(r"^[|+:\- \t]*={3}[=|+:\- \t]*$|[|+\-\u2500-\u257f]", re.MULTILINE)
 _MAX_DIGITS: Final = 4000

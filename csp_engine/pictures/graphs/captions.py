@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, text_width
-from csp_engine.pictures.graphs.links import Link, Router
+from csp_engine.pictures.graphs.links import Connector, Router
 
 _SIZE: Final = 11
 _LINE: Final = 13
@@ -17,7 +17,9 @@ _ARROWS: Final = "→↘↓↙←↖↑↗"
 _Box = tuple[complex, complex]  # the centre, and half the width and height
 
 
-def captions(links: list[Link], steps: list[Link], router: Router, size: complex) -> list[Any]:
+def captions(
+    links: list[Connector], steps: list[Connector], router: Router, size: complex
+) -> list[Any]:
     """`steps` are the cheapest path's links, which choose first. `size` is the picture's."""
     links = [link for link in links if link.source != link.target]
     taken: list[_Box] = [(point, router.half + 2 + 2j) for point in router.points]

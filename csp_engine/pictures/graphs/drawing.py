@@ -21,11 +21,11 @@ from csp_engine.pictures.canvas import (
 from csp_engine.pictures.graphs import layout
 from csp_engine.pictures.graphs.captions import captions
 from csp_engine.pictures.graphs.key import GOAL, PLAIN, START, VISITED, key
-from csp_engine.pictures.graphs.links import Link, Router, links_of, tooltip, xy
+from csp_engine.pictures.graphs.links import Connector, Router, links_of, tooltip, xy
 from csp_engine.render.graphs import state_text
 
 if TYPE_CHECKING:
-    from csp_engine.api.graphs import StateGraph
+    from csp_engine.solving.state_graph import StateGraph
 
 MOST_STATES: Final = 750
 MOST_LINES: Final = 2_000
@@ -120,7 +120,7 @@ def _reading(state: object) -> str:
 
 
 def _arranged(
-    size: int, links: list[Link], half: complex, named: bool, pulse: Callable[[], None]
+    size: int, links: list[Connector], half: complex, named: bool, pulse: Callable[[], None]
 ) -> list[complex]:
     """In rows or rings where each move leads to the next layer or back; otherwise by stress."""
     if not size:
@@ -148,7 +148,7 @@ def _arranged(
     return points
 
 
-def _split(links: list[Link], path: list[int]) -> tuple[list[Link], list[Link]]:
+def _split(links: list[Connector], path: list[int]) -> tuple[list[Connector], list[Connector]]:
     """The links off the path, and those along it in its order and direction."""
     others = {frozenset((link.source, link.target)): link for link in links}
     steps = []
@@ -158,7 +158,9 @@ def _split(links: list[Link], path: list[int]) -> tuple[list[Link], list[Link]]:
     return list(others.values()), steps
 
 
-def _lines(others: list[Link], steps: list[Link], names: list[str], router: Router) -> list[Any]:
+def _lines(
+    others: list[Connector], steps: list[Connector], names: list[str], router: Router
+) -> list[Any]:
     dense = len(others) > max(1.5 * len(names), _MOST_LINES_NAMED)
     drawn = []
     for link in others:

@@ -8,10 +8,10 @@ import drawsvg
 
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text, shortened, text_width
-from csp_engine.pictures.graphs.links import Link, arrowhead
+from csp_engine.pictures.graphs.links import Connector, arrowhead
 
 if TYPE_CHECKING:
-    from csp_engine.api.results import Solution
+    from csp_engine.solving.solutions import SolutionData
 
 PLAIN: Final[dict[str, Any]] = {"fill": canvas.PAPER, "stroke": canvas.MUTED}
 VISITED: Final[dict[str, Any]] = {"fill": "#dce8fa", "stroke": canvas.ACCENT, "stroke_width": 1.5}
@@ -25,7 +25,7 @@ _MARGIN: Final = 16
 
 
 def key(
-    links: list[Link], route: Solution | None, reading: str, width: float
+    links: list[Connector], route: SolutionData | None, reading: str, width: float
 ) -> tuple[list[Any], float]:
     """Its elements, and its height. `reading` names the values written in a state."""
     marks = [

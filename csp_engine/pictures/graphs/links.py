@@ -18,7 +18,7 @@ _CLEARANCE: Final = 3
 
 
 @dataclass
-class Link:
+class Connector:
     """The moves from `source` to `target`, and any that go `back`."""
 
     source: int
@@ -26,20 +26,20 @@ class Link:
     moves: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
 
-    def turned(self) -> Link:
-        return Link(self.target, self.source, self.back, self.moves)
+    def turned(self) -> Connector:
+        return Connector(self.target, self.source, self.back, self.moves)
 
 
-def links_of(edges: Iterable[tuple[int, int, str, Any]]) -> list[Link]:
-    links: dict[frozenset[int], Link] = {}
+def links_of(edges: Iterable[tuple[int, int, str, Any]]) -> list[Connector]:
+    links: dict[frozenset[int], Connector] = {}
     for source, target, name, cost in edges:
-        link = links.setdefault(frozenset((source, target)), Link(source, target))
+        link = links.setdefault(frozenset((source, target)), Connector(source, target))
         move = safe_text(name) + (f" (cost {safe_text(cost)})" if cost != 1 else "")
         (link.moves if link.source == source else link.back).append(move)
     return list(links.values())
 
 
-def tooltip(link: Link, names: list[str]) -> Any:
+def tooltip(link: Connector, names: list[str]) -> Any:
     lines = []
     for way in (link, link.turned()):
         if moves := list(dict.fromkeys(way.moves)):
@@ -68,7 +68,7 @@ class Router:
         self.half = half
         self._roomy = roomy
 
-    def course(self, link: Link) -> tuple[complex, complex, complex]:
+    def course(self, link: Connector) -> tuple[complex, complex, complex]:
         """A quadratic curve from rim to rim. It bends only to go around other states."""
         start, end = self.points[link.source], self.points[link.target]
         middle, sideways = (start + end) / 2, (end - start) / (abs(end - start) or 1) * 1j
@@ -84,7 +84,7 @@ class Router:
                     break
         return self._rim(start, control), control, self._rim(end, control)
 
-    def line(self, link: Link, colour: str, width: float, headed: bool) -> list[Any]:
+    def line(self, link: Connector, colour: str, width: float, headed: bool) -> list[Any]:
         style = {"fill": "none", "stroke": colour, "stroke_width": width}
         if link.source == link.target:
             corner = self.points[link.source] + self.half.conjugate()
@@ -97,7 +97,7 @@ class Router:
         path = drawsvg.Path(**style).M(*xy(start)).Q(*xy(control), *xy(short))
         return [path, arrowhead(end, heading, size, colour)] if headed else [path]
 
-    def badge(self, link: Link, step: int) -> list[Any]:
+    def badge(self, link: Connector, step: int) -> list[Any]:
         """The number of a move on the cheapest path, if its line is long enough to bear one."""
         spots = self.spots(link)
         if abs(spots[-1] - spots[0]) < (18 if self._roomy else 40):
@@ -107,7 +107,7 @@ class Router:
         disc = drawsvg.Circle(*xy(middle), 8, fill=canvas.ACCENT)
         return [disc, label(str(step), middle.real, middle.imag, 10, **style)]
 
-    def spots(self, link: Link) -> list[complex]:
+    def spots(self, link: Connector) -> list[complex]:
         return _along(*self.course(link))
 
     def _hits(self, spots: list[complex], boxes: list[complex]) -> int:

@@ -10,6 +10,7 @@ from csp_engine.model import expressions as ops
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Call, Expr, Sum, Unknown
 from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint, Puzzle
+from csp_engine.model.walking import conjuncts, subexpressions
 
 # Looking and trying are optional: a clue that is not recognised is written out instead.
 _MOST_WORK: Final = 3_000_000  # expressions visited
@@ -73,7 +74,11 @@ class Facts:
     def __init__(self, puzzle: Puzzle) -> None:
         stated = [each for each in puzzle.constraints if each.role != STRUCTURE]
         self.parts = {
-            constraint: [Fact(part, constraint) for part in _conjuncts(constraint.condition)]
+            constraint: [
+                Fact(part, constraint)
+                for part in conjuncts(constraint.condition)
+                if isinstance(part, Expr)
+            ]
             for constraint in stated
         }
         self._assignment: list[object] = [None] * len(puzzle.unknowns)
@@ -101,15 +106,10 @@ class Facts:
         """Its unknowns; none if it is too costly to try, or might run a user's code."""
         if not isinstance(condition, Expr) or condition.depth > _DEEPEST or self._work_left < 0:
             return []
-        seen, waiting = {condition}, [condition]
-        while waiting:
-            current = waiting.pop()
-            self._work_left -= len(current.args)
-            if current.op in (ops.CALL, ops.POWER):
-                return []
-            inner = {arg for arg in current.args if isinstance(arg, Expr)} - seen
-            seen |= inner
-            waiting += inner
+        seen = subexpressions(condition)
+        self._work_left -= sum(len(part.args) for part in seen)
+        if any(part.op in (ops.CALL, ops.POWER) for part in seen):
+            return []
         return sorted((e for e in seen if isinstance(e, Unknown)), key=lambda each: each.number)
 
     def verdicts(
@@ -126,16 +126,3 @@ class Facts:
             verdicts.append(evaluator.value(condition) is True)
             self._work_left -= len(evaluator.known) + len(scope)
         return verdicts
-
-
-def _conjuncts(condition: object) -> list[Expr]:
-    found, waiting, seen = [], [condition], set()
-    while waiting:
-        current = waiting.pop()
-        if isinstance(current, Expr) and current not in seen:
-            seen.add(current)
-            if current.op == ops.AND:
-                waiting += reversed(current.args)
-            else:
-                found.append(current)
-    return found

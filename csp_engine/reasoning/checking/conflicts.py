@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from csp_engine.model.logic import defined
-from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle
-from csp_engine.reasoning.checking.trials import Effort, Trial, apart_from, unnamed, with_role
+from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle, unnamed
 from csp_engine.reasoning.subsets import minimal_subset
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import Unsatisfiable
+from csp_engine.solving.solver import Solver
 
 
-def conflict(puzzle: Puzzle, tested: list[Constraint], effort: Effort) -> list[Constraint]:
+def conflict(puzzle: Puzzle, tested: list[Constraint], limits: Limits) -> list[Constraint]:
     """A minimal set of the tested constraints that leaves no solution, else one of the rules.
 
     The puzzle must have no solution. The set is empty only if its objective is never defined.
@@ -16,43 +20,52 @@ def conflict(puzzle: Puzzle, tested: list[Constraint], effort: Effort) -> list[C
     always: list[Constraint] = []
     if puzzle.objective is not None:
         always.append(unnamed(defined([puzzle.objective.value])))
-    untested = apart_from(puzzle, tested)
-    found = _minimal(Trial(puzzle, untested + always, tested, effort), tested)
+    untested = puzzle.apart_from(tested)
+    found = find_mus(Solver(puzzle.under(untested + always), limits, tested), limits)
     if found:
-        return found
+        return [tested[place] for place in found]
     rules = [constraint for constraint in untested if constraint.role == RULE]
-    return _minimal(Trial(puzzle, with_role(puzzle, STRUCTURE) + always, rules, effort), rules)
+    solver = Solver(puzzle.under(puzzle.with_role(STRUCTURE) + always), limits, rules)
+    return [rules[place] for place in find_mus(solver, limits)]
 
 
-def broken_by(puzzle: Puzzle, facts: list[object], effort: Effort) -> tuple[list[Constraint], bool]:
+def broken_by(puzzle: Puzzle, facts: list[object], limits: Limits) -> tuple[list[Constraint], bool]:
     """The rules and clues that an answer breaks, and whether it breaks them only together."""
-    fixed = [unnamed(fact) for fact in facts] + with_role(puzzle, STRUCTURE)
-    tested = with_role(puzzle, RULE) + with_role(puzzle, CLUE)
-    trial = Trial(puzzle, fixed, tested, effort)
-    alone = _each_unmet(trial, list(range(len(tested))))
-    if alone:
-        return [tested[place] for place in alone], False
-    if trial.can_meet(list(range(len(tested)))):
-        return [], False
-    return _minimal(trial, tested), True
+    fixed = [unnamed(fact) for fact in facts] + puzzle.with_role(STRUCTURE)
+    tested = puzzle.with_role(RULE) + puzzle.with_role(CLUE)
+    solver = Solver(puzzle.under(fixed), limits, tested)
+    alone = _each_unmet(solver, limits, list(range(len(tested))))
+    found = alone or find_mus(solver, limits)
+    return [tested[place] for place in found], bool(found) and not alone
 
 
-def can_hold(puzzle: Puzzle, conditions: list[object], effort: Effort) -> bool:
+def can_hold(puzzle: Puzzle, conditions: list[object], limits: Limits) -> bool:
     """Whether the conditions can be met along with all of the puzzle's constraints."""
     fixed = [unnamed(condition) for condition in conditions] + puzzle.constraints
-    return Trial(puzzle, fixed, [], effort).can_meet([])
+    return Solver(puzzle.under(fixed), limits, []).solve([], limits).has_solution()
 
 
-def _minimal(trial: Trial, optional: list[Constraint]) -> list[Constraint]:
-    places = minimal_subset(list(range(len(optional))), trial.cannot_meet)
-    return [optional[place] for place in places]
+def find_mus(solver: Solver, limits: Limits) -> list[int]:
+    """A minimal unsatisfiable subset (MUS) of the optional constraints, by their places.
+
+    It starts from a core, and shrinks that. It is empty if they can all be met.
+    """
+    outcome = solver.solve(solver.selectors, limits, core=True)
+    if outcome.has_solution():
+        return []
+    assert isinstance(outcome, Unsatisfiable)
+    return minimal_subset(solver.selected(outcome.core), partial(_cannot_meet, solver, limits))
 
 
-def _each_unmet(trial: Trial, places: list[int]) -> list[int]:
+def _cannot_meet(solver: Solver, limits: Limits, places: list[int]) -> bool:
+    return not solver.solve(solver.select(places), limits).has_solution()
+
+
+def _each_unmet(solver: Solver, limits: Limits, places: list[int]) -> list[int]:
     """Those that cannot be met even alone. One solution clears a whole group."""
-    if not places or trial.can_meet(places):
+    if not places or not _cannot_meet(solver, limits, places):
         return []
     if len(places) == 1:
         return places
     half = len(places) // 2
-    return _each_unmet(trial, places[:half]) + _each_unmet(trial, places[half:])
+    return _each_unmet(solver, limits, places[:half]) + _each_unmet(solver, limits, places[half:])

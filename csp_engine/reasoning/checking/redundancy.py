@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final, final
 
 from csp_engine.model import expressions as ops
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.expressions import Expr
 from csp_engine.model.logic import all_of, any_of, negate
-from csp_engine.model.puzzle import Constraint, Puzzle
-from csp_engine.reasoning.checking.trials import Effort, Trial, apart_from, unnamed
+from csp_engine.model.puzzle import Constraint, Puzzle, unnamed
 from csp_engine.reasoning.subsets import differs, minimal_subset
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.solver import Solver
 
 _PLAIN_DEPTH: Final = 4
 
@@ -29,27 +31,30 @@ class Redundancy:
         tested: list[Constraint],
         solution: list[object],
         optimum: object,
-        effort: Effort,
+        limits: Limits,
     ) -> None:
         self.puzzle = puzzle
         self.tested = tested
-        self.rival = len(tested)  # the place of its switch
+        self.rival = len(tested)  # the place of its selector
         optional = [*tested, unnamed(_rival(puzzle, solution, optimum))]
         self.negations: dict[int, int] = {}
         for place, clue in enumerate(tested):
             if _is_plain(clue.condition, _PLAIN_DEPTH):
                 self.negations[place] = len(optional)
                 optional.append(unnamed(negate(clue.condition)))
-        self.trial = Trial(puzzle, apart_from(puzzle, tested), optional, effort)
+        self.solver = Solver(puzzle.under(puzzle.apart_from(tested)), limits, optional)
         self.needed: list[int] = []
 
-    def find(self, redundant: list[Constraint]) -> list[Constraint]:
+    def find(self, redundant: list[Constraint], limits: Limits) -> list[Constraint]:
         """List each redundant clue as it is found. Gives a minimal set that is enough."""
-        trial = self.trial
+        solver = self.solver
+        solver.restart()
         places = list(range(len(self.tested)))
         # A rival is likeliest to be found near the solution.
-        if self.puzzle.objective is None and trial.can_meet(places):
-            trial.board.stay_near()
+        if self.puzzle.objective is None:
+            solution = solver.solve(solver.select(places), limits).solution()
+            if solution is not None:
+                solver.stay_near(solution)
         self.needed = []
         spare: list[int] = []
         for place in places:
@@ -57,16 +62,17 @@ class Redundancy:
             chosen[place] = self.rival
             if place in self.negations:
                 chosen.append(self.negations[place])
-            if trial.can_meet(chosen):
+            if solver.solve(solver.select(chosen), limits).has_solution():
                 self.needed.append(place)
             else:
                 spare.append(place)
                 redundant.append(self.tested[place])
-        kept = minimal_subset(spare, self._is_enough) if len(spare) > 1 else []
+        kept = minimal_subset(spare, partial(self._is_enough, limits)) if len(spare) > 1 else []
         return [self.tested[place] for place in sorted(self.needed + kept)]
 
-    def _is_enough(self, spare: list[int]) -> bool:
-        return self.trial.cannot_meet([*self.needed, *spare, self.rival])
+    def _is_enough(self, limits: Limits, spare: list[int]) -> bool:
+        assumptions = self.solver.select([*self.needed, *spare, self.rival])
+        return not self.solver.solve(assumptions, limits).has_solution()
 
 
 def _rival(puzzle: Puzzle, solution: list[object], optimum: object) -> object:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import deque
 from typing import Final, final
 
-from csp_engine.kernel.network import STABLE
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.reasoning.explaining.backbone import Backbone
 from csp_engine.reasoning.explaining.knowledge import Deduction, Facts, beyond, bits_of
 from csp_engine.reasoning.explaining.pieces import Pieces
 from csp_engine.reasoning.explaining.prover import IMPLIED, Prover
 from csp_engine.reasoning.explaining.tracer import Tracer
+from csp_engine.solving.outcome import FIXPOINT
 
 # What takes the search longer than this is not seen by looking at one constraint.
 GLANCE: Final = 5
@@ -55,7 +55,7 @@ class Alone:
         self.queued.remove(piece)
         if tracer.is_impossible(piece):
             self.add(Deduction(CONSTANT, 1, [piece], {}))
-        elif tracer.start([piece], knowledge.about(self.cells[piece])) == STABLE:
+        elif tracer.start([piece], knowledge.about(self.cells[piece])) is FIXPOINT:
             for cell, payload in tracer.news():
                 if piece in self.readers[cell] and not knowledge.is_restless(cell):
                     self._add_simple(piece, cell, payload)

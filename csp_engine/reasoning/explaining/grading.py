@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, SUPPOSING, Deduction
 from csp_engine.reasoning.explaining.ladder import Ladder
+from csp_engine.solving.limits import Limits
 
 DIFFICULTIES: Final = ("easy", "medium", "hard", "expert")
 
@@ -18,9 +18,9 @@ _SIMPLE_EFFORT: Final = 0.01
 _HALFWAY_EFFORT: Final = (10.0, 15.0, 50.0, 400.0)  # for each difficulty
 
 
-def grade(puzzle: Puzzle, deadline: Deadline) -> tuple[str, float]:
-    """The difficulty and the score. Raises `OutOfTimeError` when the deadline passes."""
-    ladder = Ladder(puzzle, deadline, [])
+def grade(puzzle: Puzzle, limits: Limits) -> tuple[str, float]:
+    """The difficulty and the score. Raises `OutOfTimeError` at the time limit."""
+    ladder = Ladder(puzzle, limits, [])
     ladder.climb()
     return grade_deductions(ladder.knowledge.deductions)
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from csp_engine.kernel.bits import single
 from csp_engine.kernel.store import BOUND_SHIFT, CONSTANT
-from csp_engine.lowering.switchboard import Switchboard
+from csp_engine.solving.solver import Solver
 
 # The rungs.
 ALONE: Final = 1
@@ -50,9 +50,9 @@ class Deduction:
 
 @final
 class Knowledge:
-    def __init__(self, board: Switchboard) -> None:
-        store = board.store
-        self.xs = board.decoder.xs
+    def __init__(self, solver: Solver) -> None:
+        store = solver.store
+        self.xs = solver.decoder.xs
         self.numbers: dict[int, int] = {}  # each cell's unknown
         self.start: dict[int, int] = {CONSTANT: 1}  # each cell's state before any deduction
         self.bases: dict[int, int] = {}

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from csp_engine.kernel.network import FAILED, STABLE
 from csp_engine.kernel.store import CONSTANT
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Constraint, Puzzle
 from csp_engine.reasoning.explaining.alone import Alone
@@ -20,8 +18,11 @@ from csp_engine.reasoning.explaining.knowledge import (
     bits_of,
 )
 from csp_engine.reasoning.explaining.pieces import Pieces
-from csp_engine.reasoning.explaining.prover import IMPLIED, UNLIMITED, Prover
+from csp_engine.reasoning.explaining.prover import IMPLIED, Prover
 from csp_engine.reasoning.explaining.tracer import Tracer
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import FAILURE, FIXPOINT
+from csp_engine.solving.solver import UNLIMITED
 
 # How a climb stands.
 UNFINISHED: Final = "unknown"
@@ -35,18 +36,18 @@ _SHORT: Final = 16  # with more pieces, a contradiction is no easier to find tha
 
 @final
 class Ladder:
-    """The `extra` constraints get switches after the pieces', and are never used to deduce."""
+    """The `extra` constraints get selectors after the pieces', and are never used to deduce."""
 
-    def __init__(self, puzzle: Puzzle, deadline: Deadline, extra: list[Constraint]) -> None:
+    def __init__(self, puzzle: Puzzle, limits: Limits, extra: list[Constraint]) -> None:
         refuse_unexplainable(puzzle)
         self.puzzle = puzzle
         self.extra = extra
-        self.pieces = Pieces(puzzle, deadline)
+        self.pieces = Pieces(puzzle, limits)
         self.every = list(range(len(self.pieces.constraints)))
-        board = self.pieces.board([])
-        self.decoder = board.decoder
-        self.knowledge = Knowledge(board)
-        self.tracer = Tracer(board, self.knowledge)
+        solver = self.pieces.solver([])
+        self.decoder = solver.decoder
+        self.knowledge = Knowledge(solver)
+        self.tracer = Tracer(solver, self.knowledge, limits)
         self.alone = Alone(self.pieces, self.tracer)
         self.cells = list(self.knowledge.numbers)
         self.whole = Backbone(self.every, self.cells, UNLIMITED)
@@ -56,7 +57,9 @@ class Ladder:
     def prover(self) -> Prover:
         """It has a network of its own, so that what it learns never shortens a chain."""
         if self._prover is None:
-            self._prover = Prover(self.pieces.board(self.extra), self.knowledge)
+            self._prover = Prover(
+                self.pieces.solver(self.extra), self.knowledge, self.pieces.limits
+            )
         return self._prover
 
     def climb(self) -> None:
@@ -65,7 +68,7 @@ class Ladder:
 
     def advance(self) -> None:
         """Do a little work, which may add deductions or reach the verdict."""
-        self.pieces.deadline.check()
+        self.pieces.limits.check()
         if self.alone.queue:
             self.alone.glance()
         elif self._is_solved():
@@ -91,7 +94,7 @@ class Ladder:
         if any(self.is_shown(cell) for cell in cells):
             return False
         if not cells:
-            return self.tracer.start(self.every, self.knowledge.facts) == STABLE
+            return self.tracer.start(self.every, self.knowledge.facts) is FIXPOINT
         self.prover().use(self.every)
         return self.prover().is_consistent(self.knowledge.facts)
 
@@ -99,8 +102,10 @@ class Ladder:
         """Of the values that fail when supposed, the one that takes the fewest pieces."""
         tracer, knowledge = self.tracer, self.knowledge
         outcome = tracer.start(self.every, knowledge.facts)
-        if outcome != STABLE:
-            return _ranked(tracer.trace_failure(CONSTANT, 1, _SHORT)) if outcome == FAILED else None
+        if outcome is not FIXPOINT:
+            return (
+                _ranked(tracer.trace_failure(CONSTANT, 1, _SHORT)) if outcome is FAILURE else None
+            )
         for cell, payload in tracer.news():
             if not knowledge.is_restless(cell):
                 return _ranked(tracer.trace(cell, payload))
@@ -111,7 +116,7 @@ class Ladder:
                 trials += [(cell, part) for part in (bits_of(state) if state > 0 else [state + 1])]
         best: Deduction | None = None
         for cell, payload in trials:
-            if tracer.deny(cell, payload) != FAILED:
+            if tracer.deny(cell, payload) is not FAILURE:
                 continue
             found = tracer.trace_failure(cell, payload, len(best.pieces) if best else _SHORT)
             if found is not None and (best is None or _length(found) < _length(best)):
@@ -142,7 +147,7 @@ class Ladder:
         tracer, knowledge = self.tracer, self.knowledge
         cells = [cell for cell in self.open_cells() if knowledge.start[cell] > 0]
         values = self.prover().solution(cells)
-        if tracer.start(self.every, knowledge.facts) != STABLE:
+        if tracer.start(self.every, knowledge.facts) is not FIXPOINT:
             return []
         ranked: list[tuple[int, int, int, int]] = []
         for place, cell in enumerate(cells):
@@ -154,7 +159,7 @@ class Ladder:
     def refutation(self) -> Deduction:
         """Why a puzzle that is known to have no solution has none, with no steps before it."""
         traced = None
-        if self.tracer.start(self.every, self.knowledge.facts) == FAILED:
+        if self.tracer.start(self.every, self.knowledge.facts) is FAILURE:
             traced = _ranked(self.tracer.trace_failure(CONSTANT, 1, _SHORT))
         return traced or self.by_cases(CONSTANT, 1)
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from csp_engine.kernel.store import BOUND_SHIFT, CONSTANT
 from csp_engine.model.expressions import BOOLEAN, Unknown
-from csp_engine.model.kinds import show
+from csp_engine.model.printing import Printer, escaped, show
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item
 from csp_engine.reasoning.explaining.knowledge import Facts, bits_of
@@ -18,6 +18,28 @@ _SHORTEST_RUN: Final = 4
 
 
 @final
+class FactPrinter(Printer):
+    """Constants as the language reads them. A symbol that the puzzle declares goes bare."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.uses: dict[object, int] = {}  # how many categories have each item
+        for items in puzzle.entities.categories.values() if puzzle.entities is not None else []:
+            for item in items:
+                self.uses[item.value] = self.uses.get(item.value, 0) + 1
+        self.enums = {symbol for symbols in puzzle.enums.values() for symbol in symbols}
+
+    def atom(self, value: object) -> str:
+        is_word = isinstance(value, str) and value.isidentifier() and value not in _RESERVED
+        if is_word and (self.uses.get(value) == 1 or value in self.enums):
+            return str(value)
+        return _literal(value)
+
+
+def _literal(value: object) -> str:
+    return f'"{escaped(value)}"' if isinstance(value, str) else show(value)
+
+
+@final
 class Names:
     def __init__(self, ladder: Ladder) -> None:
         self.knowledge = ladder.knowledge
@@ -25,12 +47,11 @@ class Names:
         self.puzzle = ladder.puzzle
         self.items: dict[int, Item] = {}  # by the number of the unknown that is its row
         self.rows: list[Item] = []
-        self.uses: dict[object, int] = {}  # how many categories have each item
+        self.printer = FactPrinter(self.puzzle)
         grid = self.puzzle.entities
         for items in grid.categories.values() if grid is not None else []:
             self.rows = self.rows or items
             for item in items:
-                self.uses[item.value] = self.uses.get(item.value, 0) + 1
                 if isinstance(item.row, Unknown):
                     self.items[item.row.number] = item
         self.is_numbered = all(row.value == row.row for row in self.rows)
@@ -103,11 +124,11 @@ class Names:
         if item is None:
             name = unknown.name
             if unknown.index:
-                name += f"[{', '.join([spelled(self.puzzle, key) for key in unknown.index])}]"
+                name += self.printer.text(list(unknown.index))
             if unknown.kind == BOOLEAN:
                 return [name if values[0] else f"not {name}"]
-            return [f"{name} {operator} {spelled(self.puzzle, value)}" for value in values]
-        name = spelled(self.puzzle, item.value)
+            return [f"{name} {operator} {self.printer.text(value)}" for value in values]
+        name = self.printer.text(item.value)
         if not self._is_clear(item):
             name = f"{item.category}[{_literal(item.value)}]"
         if not self.is_numbered or operator not in ("=", "!="):
@@ -115,7 +136,7 @@ class Names:
         return [f"{'' if operator == '=' else 'not '}{name} at {value}" for value in values]
 
     def _is_clear(self, item: Item) -> bool:
-        return isinstance(item.value, str) and self.uses[item.value] == 1
+        return isinstance(item.value, str) and self.printer.uses[item.value] == 1
 
     def _leading(self, facts: Facts) -> list[int]:
         """One cell for each unknown, in the order of their declarations."""
@@ -140,24 +161,6 @@ class Names:
         rows = [self.rows[place - 1].value for place in values if isinstance(place, int)]
         text = listed(_runs(rows), "or")
         return text if isinstance(rows[0], str) else f"{self.rows[0].category} {text}"
-
-
-def spelled(puzzle: Puzzle, value: object) -> str:
-    """A constant as the language reads it."""
-    if isinstance(value, tuple):
-        return f"({', '.join([spelled(puzzle, part) for part in value])})"
-    if isinstance(value, str) and value.isidentifier() and value not in _RESERVED:
-        categories = puzzle.entities.categories.values() if puzzle.entities is not None else []
-        items = [item for listed in categories for item in listed if item.value == value]
-        if len(items) == 1 or any(value in symbols for symbols in puzzle.enums.values()):
-            return value
-    return _literal(value)
-
-
-def _literal(value: object) -> str:
-    if not isinstance(value, str):
-        return show(value)
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def listed(texts: list[str], word: str) -> str:

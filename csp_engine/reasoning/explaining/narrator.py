@@ -5,43 +5,44 @@ from __future__ import annotations
 from typing import final
 
 from csp_engine.kernel.store import CONSTANT
-from csp_engine.model.deadline import Deadline, OutOfTimeError
+from csp_engine.model.deadline import OutOfTimeError
 from csp_engine.model.expressions import EQUAL, Expr
+from csp_engine.model.labels import Label
 from csp_engine.model.logic import negate
-from csp_engine.model.puzzle import RULE, Constraint, Label, Puzzle
+from csp_engine.model.puzzle import RULE, Constraint, Puzzle
+from csp_engine.model.walking import scope_of
 from csp_engine.reasoning.explaining.alone import GLANCE
 from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, Deduction, Facts
 from csp_engine.reasoning.explaining.ladder import CONTRADICTED, UNFINISHED, Ladder
-from csp_engine.reasoning.explaining.pieces import scope_of
-from csp_engine.reasoning.explaining.prover import IMPLIED, UNLIMITED
+from csp_engine.reasoning.explaining.prover import IMPLIED
 from csp_engine.reasoning.explaining.slicing import Slice
-from csp_engine.reasoning.explaining.steps import Grouper, Step, is_given
+from csp_engine.reasoning.explaining.steps import Grouper, Inference, is_given
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.solver import UNLIMITED
 
 
 @final
 class Narrator:
     """Call one of `whole`, `hint` and `why`. When time runs out, they tell what was found."""
 
-    def __init__(self, puzzle: Puzzle, deadline: Deadline, claim: object) -> None:
+    def __init__(self, puzzle: Puzzle, limits: Limits, claim: object) -> None:
         self.claim = claim
         sides = [] if claim is None else [negate(claim), claim]
-        self.ladder = Ladder(
-            puzzle, deadline, [Constraint(s, RULE, Label(""), None) for s in sides]
-        )
+        self.ladder = Ladder(puzzle, limits, [Constraint(s, RULE, Label(""), None) for s in sides])
         self.knowledge = self.ladder.knowledge
         self.told: list[Deduction] = []
         self.is_cut_short = False
         self.holds: bool | None = None  # whether the claim is true, if that follows
         self.ends_in_claim = False  # whether the last step's contradiction stands for the claim
 
-    def whole(self) -> list[Step]:
+    def whole(self) -> list[Inference]:
         try:
             self.ladder.climb()
         except OutOfTimeError:
             self.is_cut_short = True
         return self._tell_all()
 
-    def hint(self) -> list[Step]:
+    def hint(self) -> list[Inference]:
         """The steps to the next value, or to the next fact that takes some thought."""
         ladder, deductions = self.ladder, self.knowledge.deductions
         seen = 0
@@ -62,7 +63,7 @@ class Narrator:
         news = [at for at, each in enumerate(deductions) if not is_given(ladder, each)]
         return self._tell_one(news[0]) if news else []
 
-    def why(self) -> list[Step]:
+    def why(self) -> list[Inference]:
         """The steps that show the claim to be true, or false."""
         try:
             proof = self._settle_claim()
@@ -121,7 +122,7 @@ class Narrator:
         is_last = knowledge.history[deduction.cell][-1] == at
         return is_last and knowledge.is_fixed(deduction.cell, knowledge.facts)
 
-    def _tell_all(self) -> list[Step]:
+    def _tell_all(self) -> list[Inference]:
         knowledge = self.knowledge
         if knowledge.is_contradicted:
             return self._tell_one(knowledge.history[CONSTANT][0])
@@ -129,7 +130,7 @@ class Narrator:
         shown = knowledge.about([cell for cell in self.ladder.cells if self.ladder.is_shown(cell)])
         return self._group(part, [], part.want_facts(shown, len(knowledge.deductions)))
 
-    def _tell_one(self, at: int) -> list[Step]:
+    def _tell_one(self, at: int) -> list[Inference]:
         """A deduction, and those that were made with it from the same premises."""
         part, deductions = Slice(self.ladder), self.knowledge.deductions
         for other in range(at, len(deductions)):
@@ -137,14 +138,14 @@ class Narrator:
                 part.want(other)
         return self._group(part, [], {deductions[at].cell: deductions[at].payload})
 
-    def _conclude(self, proof: Deduction) -> list[Step]:
+    def _conclude(self, proof: Deduction) -> list[Inference]:
         part = Slice(self.ladder)
         last = part.tightened(proof, 1, len(self.knowledge.deductions))
         last.size = 2  # so that nothing is folded into it
         proof.premises = last.premises
         return self._group(part, [last], {})
 
-    def _group(self, part: Slice, ending: list[Deduction], wanted: Facts) -> list[Step]:
+    def _group(self, part: Slice, ending: list[Deduction], wanted: Facts) -> list[Inference]:
         self.told = part.deductions()
         grouper = Grouper(self.ladder)
         for deduction in self.told + ending:

@@ -4,62 +4,55 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from csp_engine.constraints.base import Lit
-from csp_engine.kernel.search import EXHAUSTED, PAUSED
+from csp_engine.kernel.literals import Lit
 from csp_engine.kernel.store import CONSTANT, opposite, opposite_cell
-from csp_engine.lowering.switchboard import Switchboard
 from csp_engine.reasoning.explaining.knowledge import Facts, Knowledge, bits_of, include
 from csp_engine.reasoning.subsets import minimal_subset
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import OUT_OF_BUDGET
+from csp_engine.solving.solver import UNLIMITED, Solver
 
 # The answers to a question.
 IMPLIED: Final = 0
-REFUTED: Final = 1  # the board stands on a solution in which the fact is false
+REFUTED: Final = 1  # the solver stands on a solution in which the fact is false
 UNDECIDED: Final = 2
 
-UNLIMITED: Final = -1
 _SLICE: Final = 20_000
 _FUEL_PER_UNKNOWN: Final = 20
 
 
 @final
 class Prover:
-    def __init__(self, board: Switchboard, knowledge: Knowledge) -> None:
-        self.board = board
+    def __init__(self, solver: Solver, knowledge: Knowledge, limits: Limits) -> None:
+        self.solver = solver
+        self.limits = limits
         self.knowledge = knowledge
         self.on: list[int] = []
+        self.selected: list[Lit] = []
         # Any solution gives every unknown a value, which is no sign of a hard question.
         self.slice = _SLICE + _FUEL_PER_UNKNOWN * len(knowledge.xs)
 
     def use(self, pieces: list[int]) -> None:
-        for piece in self.on:
-            self.board.turn(piece, False)
-        for piece in pieces:
-            self.board.turn(piece, True)
-        self.on = pieces
+        self.on, self.selected = pieces, self.solver.select(pieces)
 
     def ask(self, premises: Facts, cell: int, payload: int, slices: int) -> int:
         """Whether the pieces in use and the premises imply a fact, within so much work."""
-        board = self.board
-        literals = [Lit(opposite_cell(c, p), opposite(p)) for c, p in premises.items()]
-        literals.append(Lit(cell, payload))
-        board.deadline.check()
-        if slices == UNLIMITED:
-            return REFUTED if board.has_solution(literals) else IMPLIED
-        board.suppose(literals)
-        for _ in range(slices):
-            board.network.fuel = self.slice
-            event = board.search.advance()
-            if event != PAUSED:
-                return IMPLIED if event == EXHAUSTED else REFUTED
-            board.deadline.check()
-        return UNDECIDED
+        assumptions = self.selected + [
+            Lit(opposite_cell(c, p), opposite(p)) for c, p in premises.items()
+        ]
+        assumptions.append(Lit(cell, payload))
+        budget = UNLIMITED if slices == UNLIMITED else slices * self.slice
+        outcome = self.solver.solve(assumptions, self.limits, budget)
+        if outcome is OUT_OF_BUDGET:
+            return UNDECIDED
+        return REFUTED if outcome.has_solution() else IMPLIED
 
     def is_consistent(self, facts: Facts) -> bool:
         return self.ask(facts, CONSTANT, 1, UNLIMITED) == REFUTED
 
     def solution(self, cells: list[int]) -> list[int]:
         """The state of each of these cells in the solution just found."""
-        state = self.board.store.state
+        state = self.solver.store.state
         return [int(state[cell]) for cell in cells]
 
     def fewest(self, groups: list[Facts], cell: int, payload: int, slices: int) -> Facts:

@@ -10,7 +10,7 @@ from csp_engine.model.expressions import Unknown
 from csp_engine.reasoning.explaining.knowledge import Deduction, Facts, include
 from csp_engine.reasoning.explaining.ladder import Ladder
 from csp_engine.reasoning.explaining.naming import Names
-from csp_engine.reasoning.explaining.steps import Grouper, Step
+from csp_engine.reasoning.explaining.steps import Grouper, Inference
 
 Candidates = dict[Unknown, Collection[object]]  # an unknown that is missing is wholly open
 
@@ -30,7 +30,7 @@ class Replay:
                 for cell in deduction.premises:
                     self._crossings.setdefault(cell, []).append(deduction)
 
-    def take(self, steps: list[Step]) -> tuple[Candidates, Candidates, list[Unknown]]:
+    def take(self, steps: list[Inference]) -> tuple[Candidates, Candidates, list[Unknown]]:
         """Learn some steps. Gives the values before and after, and what the last is about."""
         for step in steps[:-1]:
             self._follow(step)
@@ -45,7 +45,7 @@ class Replay:
                     before[unknown] = [*before[unknown], *self._names.values(cell, lost)]
         return before, self._candidates.copy(), list(about)
 
-    def _follow(self, step: Step) -> None:
+    def _follow(self, step: Inference) -> None:
         for cell, payload in step.facts.items():
             if cell != CONSTANT:
                 self._learn(cell, payload)

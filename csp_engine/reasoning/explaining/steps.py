@@ -28,7 +28,7 @@ _MAX_JOINED_NEEDS: Final = 4
 
 
 @final
-class Step:
+class Inference:
     def __init__(self, shape: int, rung: int) -> None:
         self.shape = shape
         self.rung = rung
@@ -46,14 +46,14 @@ class Grouper:
     def __init__(self, ladder: Ladder) -> None:
         self.ladder = ladder
         self.knowledge = ladder.knowledge
-        self.steps: list[Step] = []
+        self.steps: list[Inference] = []
         self.untold: dict[tuple[int, int], Deduction] = {}  # crossings off, by cell and bit
 
     def add(self, deduction: Deduction) -> None:
         if self.is_crossing(deduction):
             self.untold[deduction.cell, deduction.payload] = deduction
             return
-        step = Step(self._shape(deduction), deduction.rung)
+        step = Inference(self._shape(deduction), deduction.rung)
         step.is_simple = deduction.rung == ALONE and deduction.size <= 1
         step.pieces = deduction.pieces.copy()
         step.chain = deduction.chain
@@ -73,7 +73,7 @@ class Grouper:
 
     def cross_off(self, facts: Facts) -> None:
         """Tell in one step those of these facts that are still untold."""
-        step = Step(CROSSING, ALONE)
+        step = Inference(CROSSING, ALONE)
         for cell, payload in facts.items():
             for bit in bits_of(max(payload, 0)):
                 if (cell, bit) in self.untold:
@@ -84,7 +84,7 @@ class Grouper:
         if step.facts:
             self.steps.append(step)
 
-    def _fold(self, step: Step, premises: Facts) -> None:
+    def _fold(self, step: Inference, premises: Facts) -> None:
         for cell, payload in premises.items():
             is_value = self.knowledge.is_fixed(cell, premises)
             for part in [payload] if payload < 0 or is_value else bits_of(payload):
@@ -139,7 +139,7 @@ def is_given(ladder: Ladder, deduction: Deduction) -> bool:
     return len(ladder.pieces.scopes[deduction.pieces[0]]) == 1
 
 
-def _can_join(last: Step, step: Step) -> bool:
+def _can_join(last: Inference, step: Inference) -> bool:
     if last.shape == step.shape == GIVEN:
         return True
     if last.shape != PLAIN or step.shape != PLAIN or CONSTANT in step.facts:
@@ -150,7 +150,7 @@ def _can_join(last: Step, step: Step) -> bool:
     return not more or len(last.needs) + len(more) <= _MAX_JOINED_NEEDS
 
 
-def _join(last: Step, step: Step) -> None:
+def _join(last: Inference, step: Inference) -> None:
     for cell, payload in step.needs.items():
         rest = beyond(last.facts, cell, payload)
         if rest:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final, final
 
 from csp_engine.kernel.bits import single
-from csp_engine.kernel.network import OUT_OF_FUEL
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import (
     ASSUMED,
@@ -18,7 +17,6 @@ from csp_engine.kernel.store import (
     opposite,
     opposite_cell,
 )
-from csp_engine.lowering.switchboard import ON, Switchboard
 from csp_engine.reasoning.explaining.knowledge import (
     Deduction,
     Facts,
@@ -27,21 +25,24 @@ from csp_engine.reasoning.explaining.knowledge import (
     beyond,
     include,
 )
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import Outcome
+from csp_engine.solving.solver import ON, Solver
 
-_SLICE: Final = 20_000
-_MAX_SLICES: Final = 200  # bounds that creep are left to a higher rung
+_BUDGET: Final = 4_000_000  # bounds that creep are left to a higher rung
 
 
 @final
 class Tracer:
-    def __init__(self, board: Switchboard, knowledge: Knowledge) -> None:
-        self.deadline = board.deadline
-        self.network = board.network
-        self.store = board.store
+    def __init__(self, solver: Solver, knowledge: Knowledge, limits: Limits) -> None:
+        self.solver = solver
+        self.limits = limits
+        self.network = solver.network
+        self.store = solver.store
         self.knowledge = knowledge
-        self.switches = [int(switch) for switch in board.switches]
-        self.pieces = {switch: piece for piece, switch in enumerate(self.switches)}
-        self.why = Reason(board.store)
+        self.selectors = [int(selector.cell) for selector in solver.selectors]
+        self.pieces = {selector: piece for piece, selector in enumerate(self.selectors)}
+        self.why = Reason(solver.store)
         self.supposed = 0  # where on the trail the consequences start
         # The walk in progress. Entries wait with their needed part and the link that they serve.
         self.waiting: list[tuple[int, int, int]] = []
@@ -51,18 +52,18 @@ class Tracer:
         self.premises: Facts = {}
 
     def is_impossible(self, piece: int) -> bool:
-        return self.store.root[self.switches[piece]] & ON == 0
+        return self.store.root[self.selectors[piece]] & ON == 0
 
-    def start(self, pieces: list[int], facts: Facts) -> int:
+    def start(self, pieces: list[int], facts: Facts) -> Outcome:
         """Propagate these pieces and facts on level 1. Gives how that ended."""
         self._open(1)
         for piece in pieces:
-            self.store.impose(self.switches[piece], ON, 0)
+            self.store.impose(self.selectors[piece], ON, 0)
         for cell, payload in facts.items():
             self.store.impose(opposite_cell(cell, payload), opposite(payload), 0)
         return self._propagate()
 
-    def deny(self, cell: int, payload: int) -> int:
+    def deny(self, cell: int, payload: int) -> Outcome:
         """Suppose on level 2 that an open fact is false. Gives how propagation ended."""
         self._open(2)
         self.store.impose(cell, payload, 0)
@@ -73,15 +74,9 @@ class Tracer:
         self.store.open_level()
         self.store.cause = ASSUMED
 
-    def _propagate(self) -> int:
+    def _propagate(self) -> Outcome:
         self.supposed = self.store.top
-        for _ in range(_MAX_SLICES):
-            outcome = self.network.propagate()
-            if outcome != OUT_OF_FUEL:
-                return outcome
-            self.deadline.check()
-            self.network.fuel = _SLICE
-        return OUT_OF_FUEL
+        return self.solver.propagate(self.limits, _BUDGET).decided()
 
     def news(self) -> list[tuple[int, int]]:
         """The facts about unknowns that the last propagation found, in order."""
@@ -100,7 +95,7 @@ class Tracer:
         """How the last propagation came to a fact."""
         self._begin()
         self._follow(cell, payload, -1)
-        self._walk(len(self.switches))
+        self._walk(len(self.selectors))
         return Deduction(cell, payload, sorted(self.used), self.premises)
 
     def trace_failure(self, cell: int, payload: int, most: int) -> Deduction | None:

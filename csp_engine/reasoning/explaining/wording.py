@@ -6,11 +6,11 @@ from typing import Final, final
 
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.puzzle import STRUCTURE, Constraint
+from csp_engine.model.walking import scope_of
 from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, Facts, Link, include
 from csp_engine.reasoning.explaining.ladder import Ladder
 from csp_engine.reasoning.explaining.naming import Names, listed
-from csp_engine.reasoning.explaining.pieces import scope_of
-from csp_engine.reasoning.explaining.steps import CROSSING, GIVEN, LAST_PLACE, LAST_VALUE, Step
+from csp_engine.reasoning.explaining.steps import CROSSING, GIVEN, LAST_PLACE, LAST_VALUE, Inference
 
 _MAX_LABELS: Final = 5
 _MAX_CLAUSES: Final = 8
@@ -19,7 +19,7 @@ _MAX_LINKS: Final = 6
 
 
 @final
-class Writer:
+class StepWriter:
     def __init__(self, ladder: Ladder) -> None:
         self.owners = ladder.pieces.owners
         self.knowledge = ladder.knowledge
@@ -27,7 +27,7 @@ class Writer:
         self.scopes = ladder.pieces.scopes + [scope_of(each.condition) for each in ladder.extra]
         self.granted = ladder.pieces.taken_for_granted(ladder.extra)
 
-    def uses(self, step: Step) -> list[Constraint]:
+    def uses(self, step: Inference) -> list[Constraint]:
         pieces = step.pieces + step.folded
         if self.granted and step.shape != GIVEN:
             numbers = [number for piece in pieces for number in self.scopes[piece]]
@@ -36,11 +36,11 @@ class Writer:
         return self._constraints(pieces)
 
     def _constraints(self, pieces: list[int]) -> list[Constraint]:
-        """The author's, each once. A question's own switch is none of them."""
+        """The author's, each once. A question's own selector is none of them."""
         count = len(self.owners)
         return list({self.owners[piece]: None for piece in pieces if 0 <= piece < count})
 
-    def text(self, step: Step, claim: str | None) -> str:
+    def text(self, step: Inference, claim: str | None) -> str:
         """With a `claim`, the step ends in that rather than in a contradiction."""
         result = claim or listed(self.names.words(step.facts), "and")
         if step.shape == GIVEN:
@@ -78,7 +78,7 @@ class Writer:
     def _count(self, facts: Facts) -> int:
         return len({self.knowledge.numbers[cell] for cell in facts})
 
-    def _last_place(self, step: Step) -> str:
+    def _last_place(self, step: Inference) -> str:
         names = self.names
         cell = next(iter(step.facts))
         value, item = names.value(cell, step.facts), names.item(cell)
@@ -96,7 +96,7 @@ class Writer:
             result = f"the only place left for {value} in {_quoted(owner)} is {names.subject(cell)}"
         return self._since(telling, result) if telling else f"T{result[1:]}."
 
-    def _last_value(self, step: Step, result: str) -> str:
+    def _last_value(self, step: Inference, result: str) -> str:
         cell = next(iter(step.facts))
         others = {other: lost for other, lost in step.needs.items() if other != cell}
         own = self.names.words({cell: step.needs[cell]}) if cell in step.needs else []
@@ -105,13 +105,13 @@ class Writer:
             return f"{reasons}, so {result}."
         return f"{reasons}, so by {self._labels(step.pieces + step.folded)}, {result}."
 
-    def _cases(self, step: Step, result: str) -> str:
+    def _cases(self, step: Inference, result: str) -> str:
         labels = self._labels(step.pieces)
         if not result:
             return f"By case analysis, there is no solution: {labels} cannot all be met."
         return f"Nothing simpler helps here. Trying every case of {labels} shows that {result}."
 
-    def _supposition(self, step: Step, result: str) -> str:
+    def _supposition(self, step: Inference, result: str) -> str:
         links = self._links(step.chain[:-1])
         then = "Then"
         if len(links) > _MAX_LINKS:
@@ -128,7 +128,7 @@ class Writer:
             return f"{opening}Now {chain}: there is no solution."
         return f"{opening}Suppose that {self._denial(step)}. {then} {chain}. So {result}."
 
-    def _denial(self, step: Step) -> str:
+    def _denial(self, step: Inference) -> str:
         cell, payload = step.supposed
         if payload > 0:
             return self.names.words({cell: self.knowledge.start[cell] & ~payload})[0]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from csp_engine.lowering.switchboard import Switchboard
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.reasoning.generating.deck import Card, Deck, shuffled
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import Satisfied
+from csp_engine.solving.solver import Solver
 
 _CARDS_PER_UNKNOWN: Final = 2
 
@@ -17,40 +18,38 @@ _CARDS_PER_UNKNOWN: Final = 2
 class Chooser:
     """The solutions of `rivals` are the generator's, but for the hidden one."""
 
-    def __init__(self, rivals: Puzzle, deck: Deck, deadline: Deadline) -> None:
+    def __init__(self, rivals: Puzzle, deck: Deck, limits: Limits) -> None:
         self.rivals = rivals
         self.deck = deck
-        self.deadline = deadline
+        self.limits = limits
         self.cards = deck.deal(_CARDS_PER_UNKNOWN * len(rivals.unknowns))
         self.is_on = [False] * len(self.cards)
-        self.board = self._lowered()
+        self.solver = self._lowered()
         self.turn = int(deck.random.random() * len(deck.kinds))  # the kind that comes next
 
-    def _lowered(self) -> Switchboard:
-        board = Switchboard(self.rivals, [card.constraint for card in self.cards], self.deadline)
-        for at, is_on in enumerate(self.is_on):
-            board.turn(at, is_on)
-        return board
+    def _lowered(self) -> Solver:
+        return Solver(self.rivals, self.limits, [card.constraint for card in self.cards])
 
-    def _switch(self, at: int, is_on: bool) -> None:
-        self.is_on[at] = is_on
-        self.board.turn(at, is_on)
+    def _rival(self) -> Satisfied | None:
+        """One that the chosen cards leave."""
+        selectors = self.solver.selectors
+        chosen = [selectors[at] for at, is_on in enumerate(self.is_on) if is_on]
+        return self.solver.solve(chosen, self.limits).solution()
 
     def add_until_unique(self) -> bool:
         """False if some rival meets every candidate."""
-        while self.board.has_solution([]):
-            self.deadline.check()
-            rival = Evaluator(self.board.assignment())
+        while (found := self._rival()) is not None:
+            rival = Evaluator(found.assignment())
             at = self._next_against(rival)
             if at >= 0:
-                self._switch(at, True)
+                self.is_on[at] = True
                 continue
             more = self.deck.against(rival)
             if not more:
                 return False
             self.cards += more + self.deck.deal(len(self.cards) // 2)
             self.is_on += [False] * (len(self.cards) - len(self.is_on))
-            self.board = self._lowered()
+            self.solver = self._lowered()
         return True
 
     def _next_against(self, rival: Evaluator) -> int:
@@ -66,9 +65,8 @@ class Chooser:
     def remove_redundant(self) -> None:
         """One pass is enough: a clue that is needed stays so as others go."""
         for at in shuffled([at for at, on in enumerate(self.is_on) if on], self.deck.random):
-            self._switch(at, False)
-            if self.board.has_solution([]):
-                self._switch(at, True)
+            self.is_on[at] = False
+            self.is_on[at] = self._rival() is not None
 
     def chosen(self) -> list[Card]:
         return [card for at, card in enumerate(self.cards) if self.is_on[at]]

@@ -2,71 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from random import Random
 from typing import Final, final
 
-from csp_engine.kernel.search import EXHAUSTED, SOLUTION, TOO_LARGE
-from csp_engine.language.grounding.candidates import Offers
-from csp_engine.language.writing.puzzles import Writer
-from csp_engine.lowering.solver import Solver
+from csp_engine.language.candidates import Offers
+from csp_engine.language.grounder import Grounder
+from csp_engine.language.writing.puzzles import PuzzleWriter
 from csp_engine.model.comparisons import equal
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.puzzle import STRUCTURE, Constraint, Label, Puzzle
+from csp_engine.model.puzzle import Puzzle, unnamed
+from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
 from csp_engine.reasoning.generating.choosing import Chooser
 from csp_engine.reasoning.generating.deck import Card, Deck
 from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
 from csp_engine.reasoning.subsets import differs
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import Satisfied, Unsatisfiable
+from csp_engine.solving.solutions import Assignment
+from csp_engine.solving.solver import Solver
 
-DIFFICULTIES: Final = ("easy", "medium", "hard", "expert")
 MAX_ATTEMPTS: Final = 200
 _MAX_OVERSHOOTS: Final = 8
-_SLICE: Final = 20_000
-_FIRST_SLICES: Final = 10
-
-
-@final
-class Draft:
-    """A new puzzle: ground, as text, and with its solution as the `solver` holds it."""
-
-    def __init__(
-        self, puzzle: Puzzle, source: str, labels: list[str], solver: Solver, snapshot: object
-    ) -> None:
-        self.puzzle = puzzle
-        self.source = source
-        self.labels = labels
-        self.solver = solver
-        self.snapshot = snapshot
+_FIRST_BUDGET: Final = 200_000
 
 
 @final
 class Generator:
-    """`grade` gives a puzzle's difficulty. Nothing carries over from one puzzle to the next."""
+    """Nothing carries over from one puzzle to the next."""
 
-    def __init__(
-        self,
-        puzzle: Puzzle,
-        offers: Offers,
-        writer: Writer,
-        grade: Callable[[Puzzle, Deadline], str],
-        deadline: Deadline,
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, grounder: Grounder, limits: Limits) -> None:
         self.puzzle = puzzle.extended([])
-        self.offers = offers
-        self.writer = writer
-        self.grade = grade
-        self.deadline = deadline
-        self.solver = Solver(puzzle.extended(offers.rules()), deadline)
+        self.offers = Offers(grounder)
+        self.offers.suppose(None, limits)
+        self.writer = PuzzleWriter(grounder)
+        self.limits = limits  # of the call at hand
+        self.solver = Solver(puzzle.extended(self.offers.rules()), limits)
 
-    def make(self, seed: int, number: int, difficulty: str | None) -> Draft:
-        """The puzzle of this number in the seed's series."""
+    def make(
+        self, seed: int, number: int, difficulty: str | None, limits: Limits
+    ) -> tuple[str, list[str], Assignment]:
+        """The text, the chosen labels and the solution of this number in the seed's series."""
+        self.limits = limits
         random = Random(f"{seed}/{number}")
         was_unique = False
         try:
             for _ in range(MAX_ATTEMPTS):
-                snapshot = self._draw_solution(random)
-                chooser = self._chooser(self.solver.assignment(snapshot), random)
+                hidden = self._draw_solution(random)
+                chooser = self._chooser(hidden.assignment(), random)
                 if not chooser.add_until_unique():
                     continue
                 was_unique = True
@@ -75,7 +58,7 @@ class Generator:
                 if cards is not None:
                     cards.sort(key=_order)
                     source, labels = self.writer.write([card.site for card in cards])
-                    return Draft(self._with(cards), source, labels, self.solver, snapshot)
+                    return source, labels, Assignment(self._with(cards), hidden.assignment)
         finally:
             self.offers.suppose(None, Deadline())
         if was_unique:
@@ -85,35 +68,33 @@ class Generator:
             f"{MAX_ATTEMPTS} hidden solutions drawn; offer more kinds of clue"
         )
 
-    def _draw_solution(self, random: Random) -> object:
-        """A search that goes astray starts anew, with twice the patience."""
-        slices = _FIRST_SLICES
+    def _draw_solution(self, random: Random) -> Satisfied:
+        """A search that goes astray starts anew, with twice the budget."""
+        solver, budget = self.solver, _FIRST_BUDGET
         while True:
-            self.solver.start("auto", 1 + int(random.random() * 2**40))
-            for _ in range(slices):
-                self.deadline.check()
-                event = self.solver.advance(_SLICE)
-                if event == SOLUTION:
-                    return self.solver.snapshot()
-                if event == EXHAUSTED:
+            solver.restart("auto", 1 + int(random.random() * 2**40))
+            left = budget
+            while left > 0:
+                self.limits.check()
+                outcome = solver.next(self.limits, left).decided()
+                left -= solver.spent
+                if isinstance(outcome, Unsatisfiable):
                     raise NoPuzzleError("the rules and the fixed clues leave no solution to hide")
-                if event == TOO_LARGE:
-                    raise MemoryError
-            slices *= 2
+                if isinstance(outcome, Satisfied) and not outcome.is_improvement:
+                    return outcome
+            budget *= 2
 
     def _chooser(self, assignment: list[object], random: Random) -> Chooser:
         hidden = Evaluator(assignment)
-        self.offers.suppose(hidden, self.deadline)
+        self.offers.suppose(hidden, self.limits)
         conditions = [differs(self.puzzle, assignment)]
         objective = self.puzzle.objective
         if objective is not None:  # the hidden solution is a best one, so only a tie rivals it
             conditions.append(equal(objective.value, hidden.value(objective.value)))
-        rivals = self.puzzle.extended(
-            [Constraint(c, STRUCTURE, Label(""), None) for c in conditions]
-        )
+        rivals = self.puzzle.extended([unnamed(c) for c in conditions])
         rivals.objective = None
         deck = Deck(self.offers.kinds(), self.offers.unroller, hidden, random)
-        return Chooser(rivals, deck, self.deadline)
+        return Chooser(rivals, deck, self.limits)
 
     def _eased(self, chooser: Chooser, difficulty: str) -> list[Card] | None:
         """Add clues while it is too hard, passing over those that make it too easy."""
@@ -140,7 +121,7 @@ class Generator:
         return cards
 
     def _excess(self, cards: list[Card], difficulty: str) -> int:
-        found = self.grade(self._with(sorted(cards, key=_order)), self.deadline)
+        found = grade(self._with(sorted(cards, key=_order)), self.limits)[0]
         return DIFFICULTIES.index(found) - DIFFICULTIES.index(difficulty)
 
     def _with(self, cards: list[Card]) -> Puzzle:

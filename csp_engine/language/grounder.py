@@ -1,0 +1,215 @@
+"""Runs a file's statements, and so builds its puzzle."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import final
+
+from csp_engine.language import syntax
+from csp_engine.language.files import File
+from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.declarations import Declarer
+from csp_engine.language.grounding.expressions import ExpressionReader
+from csp_engine.language.grounding.givens import given_clues
+from csp_engine.language.grounding.labels import label_of
+from csp_engine.language.grounding.loops import bind, unroll
+from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
+from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
+from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError, ReadsStateError, describe
+from csp_engine.model.expressions import Expr, Relation
+from csp_engine.model.kinds import number
+from csp_engine.model.labels import Label
+from csp_engine.model.limits import STEPS_PER_CONSTRAINT
+from csp_engine.model.logic import all_of, implies, negate
+from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Objective, Puzzle
+from csp_engine.model.source import Span
+from csp_engine.model.values import check_size, has_unknown
+from csp_engine.model.walking import hidden_unknown
+
+
+@final
+class Grounder:
+    def __init__(self, relations: Mapping[str, Relation], deadline: Deadline) -> None:
+        self.puzzle = Puzzle()
+        self.budget = Budget(deadline)
+        self.reader = ExpressionReader(self.puzzle, relations, self.budget)
+        self.declarer = Declarer(self.reader)
+        self.states = StateDeclarer(self.declarer)
+        self.scope = top_scope()
+        self.file = File([])
+        self.params: dict[str, object] = {}
+        self.outcomes: dict[Statement, object] = {}  # of each rule or clue: see `_note_outcome`
+        # What it takes to write the file out again.
+        self.root = self.file
+        self.stated: list[Constraint] = []  # the puzzle's own list may change later
+        self.scopes: dict[Statement, Scope] = {}  # of each statement that ran outside any loop
+        self.supplied: dict[Statement, object] = {}  # the value of each param that was set
+        self.branches: dict[Statement, object] = {}  # the condition of each `if` outside any loop
+        self.open_loops = 0
+
+    def ground(self, file: File, params: dict[str, object]) -> None:
+        self.puzzle.title = file.title
+        self.root = file
+        self._run_file(file, params, self.scope)
+        self.states.finish()
+        self.puzzle.named = self.scope.namespace.values
+        self.stated = list(self.puzzle.constraints)
+        for statement, outcome in self.outcomes.items():
+            if not isinstance(outcome, Expr):
+                keyword = "rule" if statement.tag == syntax.RULE else "clue"
+                truth = "always true" if outcome else "false"
+                message = f"this {keyword} has no unknown left in it, and is {truth}"
+                self.puzzle.warnings.append(describe(message, statement.span))
+
+    def _run_file(self, file: File, params: dict[str, object], scope: Scope) -> None:
+        outer_file, outer_params = self.file, self.params
+        self.file, self.params = file, params
+        self.run(file.statements, scope, True, True)
+        self.file, self.params = outer_file, outer_params
+        self.reader.results = None
+
+    def run(self, block: list[Statement], scope: Scope, guard: object, is_top: bool) -> None:
+        """Runs a block whose constraints need hold only where the guard does."""
+        for statement in block:
+            if is_top:
+                self.reader.results = {}
+            if self.open_loops == 0:
+                self.scopes[statement] = scope
+            try:
+                if type(statement) is Let:
+                    scope = self._let(statement, scope, is_top)
+                else:
+                    self._statement(statement, scope, guard)
+            except PuzzleError as error:
+                error.locate(statement.span)
+                raise
+
+    def _statement(self, statement: Statement, scope: Scope, guard: object) -> None:
+        tag = statement.tag
+        self.states.note(statement)
+        if type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
+            condition = self.reader.condition(statement.value, scope)
+            label = label_of(self.reader, statement, scope)
+            role = RULE if tag == syntax.RULE else CLUE
+            self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
+        elif type(statement) is For:
+            self._for(statement, scope, guard)
+        elif type(statement) is If:
+            self._if(statement, scope, guard)
+        elif isinstance(statement, Given):
+            target = self.reader.value(statement.target, scope)
+            for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
+                self._add(condition, guard, CLUE, label, statement.span)
+        elif tag in STATE_KEYWORDS:
+            self.states.declare(statement, scope)
+        elif guard is not True:
+            hint = "only rules and clues can; for a value, write `if ... then ... else ...`"
+            raise PuzzleError("this statement cannot depend on an unknown condition", None, hint)
+        else:
+            self._unconditional(statement, scope)
+
+    def _unconditional(self, statement: Statement, scope: Scope) -> None:
+        if isinstance(statement, syntax.Param):
+            self.supplied[statement] = self.params.get(statement.name.name, UNBOUND)
+            self.declarer.param(statement, self.supplied[statement], scope)
+        elif isinstance(statement, syntax.Var):
+            self.declarer.var(statement, scope)
+        elif isinstance(statement, syntax.Enum):
+            self.declarer.enum(statement, scope)
+        elif isinstance(statement, syntax.Entities):
+            self.declarer.entities(statement, scope)
+        elif isinstance(statement, syntax.Define):
+            self.declarer.define(statement, scope)
+        elif isinstance(statement, Include):
+            self._include(statement, scope)
+        elif isinstance(statement, Labelled):
+            if statement.tag == syntax.ASK:
+                self._ask(statement, scope)
+            else:
+                self._objective(statement, scope)
+        else:
+            assert statement.tag in (syntax.TITLE, syntax.CANDIDATES)
+
+    def _let(self, statement: Let, scope: Scope, is_top: bool) -> Scope:
+        try:
+            inner = bind(statement.pattern, self.reader.value(statement.value, scope), scope, False)
+        except ReadsStateError:
+            inner = self.states.let(statement, scope)
+        if not is_top:
+            return inner
+        for binding in inner.bindings():
+            self.declarer.name(binding.name, statement.pattern.span, binding.value, scope)
+        return scope
+
+    def _for(self, statement: For, scope: Scope, guard: object) -> None:
+        passes = unroll(self.reader, statement.loops, scope, True)
+        started_at = self.budget.steps
+        self.open_loops += 1
+        for place, inner in enumerate(passes.scopes):
+            self.run(statement.body, inner, _both(guard, passes.guards[place]), False)
+            self.budget.check_pace(started_at, place + 1, len(passes.scopes))
+        self.open_loops -= 1
+
+    def _if(self, statement: If, scope: Scope, guard: object) -> None:
+        condition = self.reader.condition(statement.condition, scope)
+        if self.open_loops == 0:
+            self.branches[statement] = condition
+        if condition is not False:
+            self.run(statement.yes, scope, _both(guard, condition), False)
+        if condition is not True and statement.no:
+            self.run(statement.no, scope, _both(guard, negate(condition)), False)
+
+    def _add(self, condition: object, guard: object, role: int, label: Label, span: Span) -> object:
+        if guard is not True:
+            condition = implies(guard, condition)
+        self.budget.spend(STEPS_PER_CONSTRAINT)
+        self.puzzle.constraints.append(Constraint(condition, role, label, span))
+        return condition
+
+    def _note_outcome(self, statement: Statement, condition: object) -> None:
+        """A pass that is plainly true, as at a grid's border, is a slip only if all are."""
+        if condition is False or self.outcomes.get(statement, True) is True:
+            self.outcomes[statement] = condition
+
+    def _ask(self, statement: Labelled, scope: Scope) -> None:
+        if self.states.first is not None:
+            self.states.ask(statement, scope)
+            return
+        value = self.reader.value(statement.value, scope)
+        check_size([value])
+        hidden = hidden_unknown(value) if self.declarer.has_hidden else None
+        if hidden is not None:
+            message = f"`ask` may not read the hidden unknown `{hidden.name}`"
+            raise PuzzleError(message, statement.value.span, "declare it without `hidden`")
+        self.budget.spend(STEPS_PER_CONSTRAINT)
+        self.puzzle.asks.append(Ask(value, label_of(self.reader, statement, scope), statement.span))
+
+    def _objective(self, statement: Labelled, scope: Scope) -> None:
+        if self.puzzle.objective is not None:
+            hint = "combine them in one weighted sum"
+            raise PuzzleError("a puzzle has only one `minimize` or `maximize`", None, hint)
+        value = number(self.reader.value(statement.value, scope))
+        self.puzzle.objective = Objective(value, statement.tag == syntax.MAXIMIZE, statement.span)
+
+    def _include(self, statement: Include, scope: Scope) -> None:
+        """A param of the included file is set by `with`, else by the includer's of that name."""
+        file = self.file.includes[statement]
+        params = dict(self.params)
+        for name in file.params:
+            if name in self.file.own_params and name in scope.namespace.values:
+                params[name] = scope.namespace.values[name]
+        for place, written in enumerate(statement.names):
+            value = self.reader.value(statement.values[place], scope)
+            if has_unknown(value):
+                raise PuzzleError(f"the param `{written.name}` must be constant", written.span)
+            params[written.name] = value
+        inner = top_scope()
+        inner.namespace.adopt(scope.namespace)
+        self._run_file(file, params, inner)
+        scope.namespace.adopt(inner.namespace)
+
+
+def _both(a: object, b: object) -> object:
+    return b if a is True else all_of([a, b])

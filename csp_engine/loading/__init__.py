@@ -1,0 +1,1 @@
+"""From files, texts and params to sessions, and the bundled puzzles."""

@@ -1,0 +1,60 @@
+"""Puzzles as an editor holds them: a name and a text, in no folder."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from csp_engine.language import files
+from csp_engine.language.parsed import find
+from csp_engine.language.reading.decoding import decode
+from csp_engine.language.reading.limits import MAX_FILE_SIZE
+from csp_engine.language.syntax import Candidates
+from csp_engine.loading import library
+from csp_engine.loading.files import PuzzleFile, read_source
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.source import Source
+from csp_engine.solving.session import Session
+
+__all__ = ["MAX_FILE_SIZE", "Draft", "bundled_drafts", "has_candidates", "starters"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    text: str
+
+    @classmethod
+    def decoded(cls, name: str, data: bytes) -> Draft:
+        return cls(name, decode(name, data).text)
+
+    @classmethod
+    def read(cls, puzzle: str) -> Draft:
+        """A file, a bundled puzzle, or standard input for `-`. It need not parse."""
+        if puzzle == "-":
+            unnamed = cls("puzzle", read_source(puzzle).text)
+            return cls("puzzle.yaml" if unnamed.is_yaml else "puzzle.csp", unnamed.text)
+        path = Path(puzzle)
+        source = files.read(path) if files.is_file(path) else find(puzzle).source
+        return cls(Path(source.name).name.encode(errors="replace").decode(), source.text)
+
+    @property
+    def is_yaml(self) -> bool:
+        return files.is_yaml(Source(self.name, self.text))
+
+    def session(self, deadline: Deadline) -> Session:
+        return PuzzleFile.of_text(self.text, self.name).session({}, deadline)
+
+
+def bundled_drafts() -> list[Draft]:
+    return [Draft.read(str(path)) for path in library.bundled_paths()]
+
+
+def starters() -> list[Draft]:
+    """What `csp new` writes."""
+    return [Draft("new.csp", library.TEXT_STARTER), Draft("new.yaml", library.YAML_STARTER)]
+
+
+def has_candidates(session: Session) -> bool:
+    blocks = () if session.grounded is None else session.grounded.grounder.scopes
+    return any(isinstance(block, Candidates) for block in blocks)

@@ -1,0 +1,70 @@
+"""A puzzle file, parsed once."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from csp_engine.language import files
+from csp_engine.language.parsed import ParsedPuzzle, find
+from csp_engine.language.reading.decoding import clean, decode
+from csp_engine.language.reading.limits import MAX_FILE_SIZE
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.expressions import Relation
+from csp_engine.model.source import Source
+from csp_engine.plugins.registry import Relations
+from csp_engine.solving.session import Recipe, Session
+
+
+class PuzzleFile:
+    """A puzzle parsed once, which gives a session for each set of params."""
+
+    def __init__(self, parsed: ParsedPuzzle) -> None:
+        self._parsed = parsed
+        self.title = parsed.title
+        self.params = frozenset(parsed.params)
+        self._sent: dict[str, Callable[[], Relation]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels with the files that it includes, and the types that it may call."""
+        from csp_engine.plugins.shipping import registered, ship
+
+        parsed = self._parsed
+        sent = {name: ship(definition).relation for name, definition in registered().items()}
+        return _parsed_again, (parsed.source, parsed.file.included), {"_sent": sent}
+
+    @classmethod
+    def open(cls, name: str | os.PathLike[str]) -> PuzzleFile:
+        """A file, a bundled puzzle, or standard input for `-`."""
+        return cls(ParsedPuzzle(_standard_input(), Path()) if name == "-" else find(name))
+
+    @classmethod
+    def of_text(cls, text: str, name: str = "<text>") -> PuzzleFile:
+        """With no folder, `include` reaches only bundled puzzles."""
+        return cls(ParsedPuzzle(clean(name, text), None))
+
+    def check_names(self, names: Iterable[str]) -> None:
+        for name in names:
+            files.check_param(self._parsed.file, name, None)
+
+    def session(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Session:
+        grounded = self._parsed.ground(params, Relations(deadline, self._sent), deadline)
+        recipe = Recipe(self._parsed.source.name, partial(self.session, params))
+        return Session(grounded.puzzle, grounded, recipe)
+
+
+def _parsed_again(source: Source, included: list[files.Texts]) -> PuzzleFile:
+    return PuzzleFile(ParsedPuzzle(source, None, included))
+
+
+def read_source(name: str) -> Source:
+    """The text of a file, or of standard input for `-`."""
+    return _standard_input() if name == "-" else files.read(Path(name))
+
+
+def _standard_input() -> Source:
+    return decode("<stdin>", sys.stdin.buffer.read(MAX_FILE_SIZE + 1))

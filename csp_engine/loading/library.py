@@ -1,0 +1,104 @@
+"""The bundled puzzles, and new files that start from them."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Final
+
+from csp_engine import resources
+from csp_engine.language import files
+from csp_engine.language.parsed import ParsedPuzzle
+from csp_engine.model.errors import PuzzleError, did_you_mean
+
+TEXT_STARTER: Final = """\
+# Say here what the puzzle asks. `csp list` shows others to learn from.
+title "My puzzle"
+
+# A param is a constant that `--set total=12` replaces.
+param total = 10
+
+# The unknowns, and the values that they may take.
+var x, y in 1..9
+
+# Rules define the kind of puzzle, and clues this instance of it.
+rule "x is the smaller": x < y
+clue "they add up to {total}": x + y = total
+clue "they differ by 4": y - x = 4
+
+ask "What is their product?": x * y
+"""
+
+YAML_STARTER: Final = """\
+# Say here what the puzzle asks. `csp list` shows others to learn from.
+title: My puzzle
+params:  # constants, which `--set total=12` replaces
+  total: 10
+variables:  # the unknowns, and the values that they may take
+  x: 1..9
+  y: 1..9
+rules:  # these define the kind of puzzle
+  - x is the smaller: x < y
+clues:  # and these this instance of it
+  - they add up to {total}: x + y = total
+  - they differ by 4: y - x = 4
+ask:
+  - What is their product?: x * y
+"""
+
+
+@dataclass(frozen=True)
+class Bundled:
+    name: str
+    title: str
+    description: str
+    params: list[str]
+
+
+def bundled_puzzles() -> list[Bundled]:
+    """Each one's name, title, opening comment and params, in order of name."""
+    return [_described(path) for path in bundled_paths()]
+
+
+def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
+    """A path that is free, and its text: a small puzzle, or a copy of a bundled one."""
+    if Path(name).name in ("", "..") or name.endswith(("/", "\\")):
+        raise PuzzleError(f"`{name}` is not a name for a file", None, "try `csp new my-puzzle`")
+    source = None if original is None else _bundled_path(original)
+    suffix = ".csp" if source is None else source.suffix
+    path = Path(name if name.lower().endswith(files.SUFFIXES) else name + suffix)
+    is_text = path.name.lower().endswith(".csp")
+    if source is None:
+        content = TEXT_STARTER if is_text else YAML_STARTER
+    elif is_text == (suffix == ".csp"):
+        content = source.read_text(encoding="utf-8")
+    else:
+        hint = f"call the copy `{path.with_suffix(suffix)}`"
+        raise PuzzleError(f"`{original}` is a {suffix} file", None, hint)
+    if os.path.lexists(path):
+        raise PuzzleError(f"`{path}` already exists", None, "choose another name")
+    return path, content
+
+
+def bundled_paths() -> list[Path]:
+    folder = resources.folder("puzzles")
+    return sorted([folder / name for name in files.puzzle_files(folder)], key=lambda p: p.stem)
+
+
+def _bundled_path(name: str) -> Path:
+    path = files.bundled(name)
+    if path is None:
+        hint = (
+            did_you_mean(name, [each.stem for each in bundled_paths()]) or "`csp list` shows them"
+        )
+        raise PuzzleError(f"there is no bundled puzzle `{name}`", None, hint)
+    return path
+
+
+def _described(path: Path) -> Bundled:
+    template = ParsedPuzzle(files.read(path), path.parent)
+    comment = takewhile(lambda line: line.startswith("# "), template.source.text.splitlines())
+    description = " ".join(line.removeprefix("# ") for line in comment)
+    return Bundled(path.stem, template.title or path.stem, description, template.params)

@@ -1,0 +1,60 @@
+"""The one walk over expressions, and the one splitter of `and`. Neither recurses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from csp_engine.model.expressions import AND, Expr, Unknown
+from csp_engine.model.values import parts, plain
+
+
+def subexpressions(value: object) -> list[Expr]:
+    """Every expression in a value of the language, however deep, once each."""
+    found: dict[Expr, None] = {}
+    waiting = [value]
+    while waiting:
+        current = plain(waiting.pop())
+        if isinstance(current, Expr):
+            if current not in found:
+                found[current] = None
+                waiting.extend(current.args)
+        elif not isinstance(current, int):
+            waiting.extend(parts(current) or [])
+    return list(found)
+
+
+def scope_of(value: object) -> list[int]:
+    """The numbers of the unknowns that a value depends on, in order."""
+    return sorted([part.number for part in subexpressions(value) if isinstance(part, Unknown)])
+
+
+def hidden_unknown(value: object) -> Unknown | None:
+    """Some hidden unknown that a value depends on."""
+    for part in subexpressions(value):
+        if isinstance(part, Unknown) and part.hidden:
+            return part
+    return None
+
+
+def operands_of_and(condition: Expr) -> list[object]:
+    return condition.args if condition.op == AND else []
+
+
+def conjuncts(
+    condition: object, split: Callable[[Expr], list[object]] = operands_of_and
+) -> list[object]:
+    """Conditions that all hold just when this one does, in order. `split` gives [] to keep one."""
+    found: list[object] = []
+    seen: set[Expr] = set()
+    waiting = [condition]
+    while waiting:
+        part = waiting.pop()
+        if not isinstance(part, Expr):
+            found.append(part)
+        elif part not in seen:
+            seen.add(part)
+            inside = split(part)
+            waiting.extend(inside[::-1])
+            if not inside:
+                found.append(part)
+    return found

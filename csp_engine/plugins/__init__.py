@@ -1,0 +1,1 @@
+"""Users' own constraint types: how they are run, loaded and sent to workers."""

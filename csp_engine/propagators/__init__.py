@@ -1,0 +1,1 @@
+"""Kernel propagators, by family. They know nothing of the language."""

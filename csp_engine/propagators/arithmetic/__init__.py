@@ -1,0 +1,1 @@
+"""Comparisons, sums, products and extrema, and the channel between bounds and values."""

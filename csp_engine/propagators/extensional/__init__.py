@@ -1,0 +1,1 @@
+"""Relations that are listed: as tables, arrays and automata, or by a predicate."""

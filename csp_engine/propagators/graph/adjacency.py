@@ -1,0 +1,49 @@
+"""A fixed graph, as adjacency arrays."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from csp_engine.kernel.bits import zeros
+
+
+@final
+@mypyc_attr(serializable=True)
+class Graph:
+    """Edge e joins `ends[2e]` and `ends[2e + 1]`. Node n's arcs are `starts[n]:starts[n + 1]`."""
+
+    def __init__(self, size: i64, ends: vec[i64]) -> None:
+        self.size = size
+        self.ends = ends
+        starts = zeros(size + 1)
+        for node in ends:
+            starts[node + 1] += 1
+        for node in range(size):
+            starts[node + 1] += starts[node]
+        self.starts = starts
+        self.targets = zeros(len(ends))
+        self.edges = zeros(len(ends))
+        filled = starts[:]
+        for end in range(len(ends)):
+            arc = filled[ends[end]]
+            filled[ends[end]] += 1
+            self.targets[arc] = ends[end ^ 1]
+            self.edges[arc] = end >> 1
+
+    def is_one_piece(self, chosen: list[object]) -> bool:
+        """Whether the chosen edges hang together. None at all do."""
+        leaders = list(range(self.size))
+
+        def leader(node: int) -> int:
+            while leaders[node] != node:
+                leaders[node] = leaders[leaders[node]]
+                node = leaders[node]
+            return node
+
+        edges = [edge for edge, is_chosen in enumerate(chosen) if is_chosen]
+        for edge in edges:
+            leaders[leader(self.ends[2 * edge])] = leader(self.ends[2 * edge + 1])
+        return len({leader(self.ends[2 * edge]) for edge in edges}) <= 1

@@ -1,0 +1,1 @@
+"""All-different and its kin."""

@@ -1,0 +1,1 @@
+"""Tasks that share time or a resource."""

@@ -1,0 +1,96 @@
+"""The puzzles of a seed, made here or on an executor."""
+
+from __future__ import annotations
+
+from collections.abc import Generator as Stream
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.limits import collector_paused, deep_recursion
+from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
+from csp_engine.reasoning.generating.generator import Generator
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.session import Recipe, Session
+from csp_engine.solving.solutions import Assignment
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+@dataclass
+class NewPuzzle:
+    """`difficulty` is None unless it was asked for."""
+
+    source: str
+    clues: list[str]
+    solution: Assignment
+    difficulty: str | None
+
+
+class PuzzleSeries:
+    """Each puzzle depends only on the seed and on its number."""
+
+    def __init__(self, session: Session, seed: int, difficulty: str | None, limits: Limits) -> None:
+        if difficulty is not None and difficulty not in DIFFICULTIES:
+            choices = ", ".join(DIFFICULTIES)
+            raise ValueError(f"difficulty must be one of {choices}, not {difficulty!r}")
+        if session.puzzle.system is not None:
+            hint = "`generate` chooses clues about unknowns"
+            raise PuzzleError("a state puzzle cannot be generated", None, hint)
+        if session.grounded is None or session.recipe is None:
+            hint = "load a file or a text that has a `candidates` block"
+            raise PuzzleError("a model built in code has no candidates", None, hint)
+        self.can_grade = session.puzzle.objective is None
+        self._recipe = session.recipe
+        self._seed = seed
+        self._difficulty = difficulty
+        self._limits = limits
+        if Generator not in session.cache:
+            with deep_recursion():
+                generator = Generator(session.puzzle, session.grounded.grounder, limits)
+            session.cache[Generator] = generator
+        self._generator: Generator = session.cache[Generator]
+
+    def puzzle(self, number: int, graded: bool = False) -> NewPuzzle:
+        """Numbers start at 1. If `graded`, its difficulty is found too, within the limits."""
+        difficulty, limits = self._difficulty, self._limits
+        # Grading leaves garbage; choosing only makes many short-lived objects.
+        with deep_recursion(), nullcontext() if difficulty else collector_paused():
+            source, clues, solution = self._generator.make(self._seed, number, difficulty, limits)
+        if graded and difficulty is None:
+            difficulty = grade(solution.puzzle, limits)[0]
+        return NewPuzzle(source, clues, solution, difficulty)
+
+    def puzzles(
+        self, count: int, graded: bool, executor: Executor | None
+    ) -> Stream[NewPuzzle, None, None]:
+        numbers = range(1, count + 1)
+        if executor is None or count == 1:
+            yield from (self.puzzle(number, graded) for number in numbers)
+            return
+        from csp_engine.parallel.ordering import mapped
+
+        making = _Making(self._recipe, self._seed, self._difficulty, graded)
+        with closing(mapped(executor, making, numbers, self._limits, "puzzle")) as results:
+            for source, clues, values, difficulty in results:
+                solution = Assignment(self._generator.puzzle, values.copy)
+                yield NewPuzzle(source, clues, solution, difficulty)
+
+
+@dataclass
+class _Making:
+    """A series as a worker makes it."""
+
+    recipe: Recipe
+    seed: int
+    difficulty: str | None
+    graded: bool
+    session: Session | None = None
+
+    def __call__(self, number: int, limits: Limits) -> Any:
+        self.session = self.session or self.recipe.follow(limits)
+        series = PuzzleSeries(self.session, self.seed, self.difficulty, limits)
+        made = series.puzzle(number, self.graded)
+        return made.source, made.clues, made.solution.by_number, made.difficulty
