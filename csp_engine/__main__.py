@@ -1,5 +1,19 @@
-"""`python -m csp_engine` is `csp`."""
+"""The entry point of `csp` and of `python -m csp_engine`."""
 
-from csp_engine.cli.main import main
+import gc
 
-main()
+
+def main() -> None:
+    gc.disable()  # modules last until the end, so no collection need look through them
+    from csp_engine.cli import main as command_line
+
+    gc.freeze()
+    gc.enable()
+    try:
+        command_line.main()
+    finally:
+        gc.freeze()  # nor need the one at exit
+
+
+if __name__ == "__main__":
+    main()

@@ -6,6 +6,7 @@ installed package.
 
 import os
 import shutil
+import signal
 import sys
 import time
 from pathlib import Path
@@ -58,4 +59,6 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+# A shell has its background jobs ignore Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 import_the_wanted_build()  # at once, before any other conftest imports the package

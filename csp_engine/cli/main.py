@@ -1,16 +1,15 @@
-"""The entry point, and how every command ends."""
+"""The commands by name, and how each ends."""
 
 from __future__ import annotations
 
 import contextlib
-import gc
 import io
 import os
 import sys
 from collections import UserDict
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Final, NoReturn, TextIO
+from typing import Any, Final, NoReturn, TextIO
 
 import click
 
@@ -21,38 +20,14 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.solving.build import BUILD
 from csp_engine.version import __version__
 
-# Each command has a module of its name, which is imported only if it is needed.
-_FUNCTIONS: Final = {
-    "check": "check",
-    "count": "count",
-    "explain": "explain",
-    "generate": "generate",
-    "graph": "graph",
-    "hanoi": "hanoi",
-    "list": "list_puzzles",
-    "minizinc": "minizinc",
-    "new": "new",
-    "serve": "serve",
-    "solve": "solve",
-}
+# Each has a module and a function of its name. The module is imported only if it is needed.
+_NAMES: Final = "check count explain generate graph hanoi list minizinc new serve solve"
 
 
-class _OnDemand(UserDict[str, click.Command]):
-    """The commands by name."""
-
-    def __getitem__(self, name: str) -> click.Command:
-        function = _FUNCTIONS[name]
-        command: click.Command = getattr(import_module(f"csp_engine.cli.{name}"), function)
-        return command
-
-    def __contains__(self, name: object) -> bool:
-        return name in _FUNCTIONS
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(_FUNCTIONS)
-
-    def __len__(self) -> int:
-        return len(_FUNCTIONS)
+class _OnDemand(UserDict[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        function = "list_puzzles" if name == "list" else self.data[name]
+        return getattr(import_module(f"csp_engine.cli.{name}"), function)
 
 
 class _Commands(click.Group):
@@ -99,7 +74,7 @@ def _writing() -> Iterator[None]:
 @click.group(
     "csp",
     cls=_Commands,
-    commands=_OnDemand(),
+    commands=_OnDemand({name: name for name in _NAMES.split()}),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"csp-engine %(version)s ({BUILD})")
@@ -113,7 +88,6 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    gc.freeze()  # the modules last until the end, so no collection need look through them
     with _writing():  # click prints usage errors itself
         commands(prog_name="csp")
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import click
 
@@ -17,8 +16,7 @@ _MOST_JOBS: Final = 1024
 _LEAST_ALLOWANCE: Final = 2.0  # seconds; a short search should not cost its picture
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     puzzle: str
     as_json: bool
     stats: bool

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from typing import Any, Final
 
 from csp_engine.render.style import Style
@@ -16,14 +15,14 @@ class TooLongError(Exception):
     """An instance has more output than a transcript may hold."""
 
 
-@dataclass
 class Transcript:
     """Each event is the name of an action, and its texts. `style` suits the command's terminal."""
 
-    style: Style
-    events: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
-    identity: dict[str, object] = field(default_factory=dict)
-    size: int = 0
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        self.events: list[tuple[str, tuple[str, ...]]] = []
+        self.identity: dict[str, object] = {}
+        self.size = 0
 
 
 CURRENT: Final[ContextVar[Transcript | None]] = ContextVar("transcript", default=None)

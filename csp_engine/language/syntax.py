@@ -1,15 +1,5 @@
 """The syntax tree, the same for text and for YAML. Dispatch on `tag`.
 
-The ways in, all under `csp_engine.language.reading`:
-
-- `decoding.decode(name, data: bytes) -> Source` and `decoding.clean(name, text) -> Source`
-- `parser.parse_text(source) -> list[Statement]` and `parser.parse_expression(source) -> Node`
-- `yaml_puzzle.parse_yaml(source) -> list[Statement]`: declarations sorted by what they use, with
-  spans that point into the YAML file
-- `data.read_data(source) -> dict[str, object]` for a JSON or YAML mapping of params, and
-  `data.read_line(name, number, line) -> dict[str, object]` for one line of JSON Lines. Whole
-  numbers are `int`, decimals exact `Fraction`s.
-
 Chains of one precedence are flat, and no tree is deeper than `limits.MAX_NESTING`. The parser has
 checked that each statement stands in a block that allows it.
 """

@@ -31,7 +31,8 @@ class MemoryLimitError(StoppedError):
 
 class Deadline:
     def __init__(self, seconds: float | None = None) -> None:
-        self.ends = float("inf") if seconds is None else perf_counter() + seconds
+        self.started = perf_counter()
+        self.ends = float("inf") if seconds is None else self.started + seconds
 
     def check(self) -> None:
         if perf_counter() >= self.ends:

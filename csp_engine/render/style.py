@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Glyphs:
+class Glyphs(NamedTuple):
     """What drawings are made of.
 
     `joints` is indexed by the sum of the ways out of a point: 1 up, 2 down, 4 left and 8 right.
@@ -28,7 +27,7 @@ BOXES = Glyphs("█", "·", "░", "·╵╷│╴┘┐┤╶└┌├─┴┬
 def glyphs_for(encoding: str) -> Glyphs:
     """Box drawing, if the encoding holds all of it."""
     try:
-        "".join(vars(BOXES).values()).encode(encoding)
+        "".join(BOXES).encode(encoding)
     except (UnicodeError, LookupError):
         return ASCII
     return BOXES

@@ -44,4 +44,4 @@ def test_each_name_is_what_a_type_checker_is_told():
         if isinstance(node, ast.ImportFrom) and node.module.startswith("csp_engine")
         for alias in node.names
     }
-    assert {name: getattr(csp, name) for name in csp.__all__} == told
+    assert {name: getattr(csp, name) for name in [*csp.__all__, "__version__"]} == told

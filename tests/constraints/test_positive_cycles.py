@@ -3,8 +3,8 @@
 import pytest
 
 import csp_engine as csp
-from csp_engine.kernel.search import PAUSED
-from csp_engine.model.deadline import Deadline
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.outcome import FAILURE
 from csp_engine.solving.solver import Solver
 from csp_engine.testing.reasons import check_reasons
 from csp_engine.testing.solutions import by_brute_force, check_solutions
@@ -28,9 +28,9 @@ VAST = "var x, y, z in -1000000000..1000000000\nvar k in 1..2\n"
     ],
 )
 def test_a_rising_cycle_is_refuted_with_little_work(rules):
-    solver = Solver(ground(f"{VAST}rule {rules}"), Deadline())
+    solver = Solver(ground(f"{VAST}rule {rules}"), Limits())
     solver.restart("auto", 0)
-    assert solver.count(200_000) != PAUSED
+    assert solver.count(Limits(), 200_000) is FAILURE
     assert solver.solutions == 0
 
 

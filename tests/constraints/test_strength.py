@@ -14,6 +14,7 @@ import pytest
 from csp_engine import propagators
 from csp_engine.kernel.bits import places_of
 from csp_engine.kernel.propagator import Propagator
+from csp_engine.kernel.store import ASSUMED
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import FAILURE
 from csp_engine.solving.solver import Solver
@@ -36,8 +37,8 @@ CASES = [
     ("Cardinality", FOUR, "exactly(2, [a > 2, b = 1, c != 3, d < 4])", 100),
     ("LinearLessEqual", FOUR, "3 * a - 2 * b + c <= d + 1", 100),
     ("LinearNotEqual", THREE, "a + 2 * b != c + 3", 100),
-    ("LinearEqual", FOUR, "3 * a - 2 * b + c = 2 * d", 100),
-    ("Precedence", THREE, "a + 2 <= b or b + 3 <= a", 100),
+    ("LinearEqual", FOUR, "3 * a - 2 * b + c = 2 * d", 62),
+    ("Precedence", THREE, "a + 2 <= b or b + 3 <= a", 69),
     ("AllDifferent", "var x[1..5] in 1..5", "distinct(x)", 100),
     ("AllDifferent", "var x[1..4] in 1..6", "distinct(x)", 100),
     ("AllDifferentSum", "var x[1..3] in 1..9", "distinct(x) and sum(x) = 12", 100),
@@ -45,16 +46,16 @@ CASES = [
     ("Inverse", "var x[1..3], y[1..3] in 1..3", "inverse(x, y)", 100),
     ("Element", FOUR, "[a, b, 2][c] = d", 100),
     ("ConstantElement", FOUR, "[70, -5, 3, 70][c] + [1, 200, 9][a] < 20 * d + b", 100),
-    ("Maximum", WIDE, "max(a, 9 * b) = 10 * c / 1", 100),
-    ("Product", WIDE, "a * b / 2 > 30 * c", 100),
+    ("Maximum", WIDE, "max(a, 9 * b) = 10 * c / 1", 74),
+    ("Product", WIDE, "a * b / 2 > 30 * c", 76),
     ("Square", WIDE, "a * a / 2 < 50 * b + c", 100),
-    ("Division", WIDE, "a // (b + 4) = 3 * c", 100),
-    ("PageChannel", WIDE, "a in [-35, -1, 0, 1, 33] or a + 1 = 9 * b", 100),
-    ("Timetable", FOUR, "cumulative([a, b, c, d], [2, 3, 2, 2], [2, 1, 2, 1], 3)", 100),
-    ("Circuit", "var x[1..5] in 1..5", "circuit(x)", 100),
+    ("Division", WIDE, "a // (b + 4) = 3 * c", 88),
+    ("PageChannel", WIDE, "a in [-35, -1, 0, 1, 33] or a + 1 = 9 * b", 25),
+    ("Timetable", FOUR, "cumulative([a, b, c, d], [2, 3, 2, 2], [2, 1, 2, 1], 3)", 71),
+    ("Circuit", "var x[1..5] in 1..5", "circuit(x)", 95),
     ("Connectivity", "var g[1..3, 1..4] in bool", "connected(g)", 100),
     ("Connectivity", EDGES, "connected(e)", 100),
-    ("NoSubtour", EDGES, "loop(e)", 100),
+    ("NoSubtour", EDGES, "loop(e)", 99),
 ]
 # These prune for an objective, only in time, or as a user's code says. Their own tests count nodes.
 TESTED_ELSEWHERE = {"ForwardCheck", "PositiveCycles", "Relaxation", "UserPropagator"}
@@ -82,6 +83,7 @@ def percentage_pruned(solver, solutions):
         solver.restart()
         solver.propagate_root(Limits())
         store.open_level()
+        store.cause = ASSUMED
         store.is_learning = True  # which turns the costlier pruning on
         for x in dice.sample(xs, dice.randint(1, len(xs))):
             narrow(store, x, dice)

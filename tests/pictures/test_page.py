@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 import csp_engine as csp
 from csp_engine.cli.main import commands
-from csp_engine.model.deadline import Deadline
 from csp_engine.pictures.canvas import HIGHLIGHT
 from csp_engine.reasoning.explaining.explainer import Explainer
+from csp_engine.solving.limits import Limits
 
 AWKWARD = """
 title "</title><b>&\\" $steps"
@@ -22,7 +22,7 @@ clue "<b>&\\" sits first": "<b>&\\"" at 1
 
 
 def changes(model, **options):
-    explainer = Explainer(model, Deadline())
+    explainer = Explainer(model._session, Limits())
     explanation = explainer.run(options.get("hint", False), options.get("why"))
     return explanation, list(explainer.changes())
 

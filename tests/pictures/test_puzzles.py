@@ -331,7 +331,7 @@ def test_progress_highlights_only_the_marks_that_changed():
     model.entities({"seat": [1, 2, 3], "who": ["Ann", "Bo", "Cy"], "pet": ["cat", "dog", "eel"]})
     ann, cat = model._puzzle.unknowns[0], model._puzzle.unknowns[3]
     before = {ann: [1, 2], cat: [2, 3]}
-    root = parsed(Illustrator(model).progress_svg(before | {ann: [1]}, [ann], before))
+    root = parsed(Illustrator(model._puzzle).progress_svg(before | {ann: [1]}, [ann], before))
     new = {frozenset(pair) for pair in [("Ann", "1"), ("Ann", "2"), ("Ann", "cat")]}
     assert pairs_marked(root, "changed") == new
     assert pairs_marked(root, "ticks") == {frozenset(["Ann", "1"])}
@@ -342,7 +342,7 @@ def test_progress_pencils_in_candidates():
     model = csp.Model()
     model.array("x", range(1, 5), range(1, 3), range(1, 3))
     a, b, c, _ = model._puzzle.unknowns
-    root = parsed(Illustrator(model).progress_svg({a: {4, 2}, b: [3], c: range(1, 5)}, [b]))
+    root = parsed(Illustrator(model._puzzle).progress_svg({a: {4, 2}, b: [3], c: range(1, 5)}, [b]))
     assert texts(of_class(root, "pencil")[0]) == ["2", "4"]
     assert written(root, "pencil").keys() == {(1, 1)}
     assert written(root, "found") == {(1, 2): "3"}

@@ -8,10 +8,10 @@ import pytest
 import csp_engine as csp
 from csp_engine.api.model import session_of
 from csp_engine.language.reading.decoding import clean
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.walking import scope_of
 from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
+from csp_engine.solving.limits import Limits
 
 EASY_SUDOKU = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 PRICES = """
@@ -112,7 +112,7 @@ def verify_whole(model):
         shown = [each.number for each in model._puzzle.unknowns if not each.hidden]
         ways = assignments(model._puzzle, read(model, facts), shown)
         assert len({tuple(values[number] for number in shown) for values in ways}) == 1
-    assert grade(model._puzzle, Deadline()) == (explanation.difficulty, explanation.score)
+    assert grade(model._puzzle, Limits()) == (explanation.difficulty, explanation.score)
     return explanation
 
 

@@ -57,7 +57,7 @@ def pattern_names(pattern: Node) -> list[str]:
     return [pattern.name]
 
 
-class Printer:
+class Unparser:
     """`names` and `functions` give the written form of those that had to be renamed."""
 
     def __init__(self, speller: Speller, names: dict[str, str], functions: dict[str, str]) -> None:

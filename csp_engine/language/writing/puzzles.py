@@ -13,7 +13,7 @@ from csp_engine.language.grounding.sites import Site, Unroller, outer_frame
 from csp_engine.language.reading.build_statements import LABELLED_TAGS
 from csp_engine.language.reading.parser import parse_expression
 from csp_engine.language.syntax import For, If, Labelled, Let, Statement
-from csp_engine.language.writing.expressions import OPERAND, Printer, pattern_names
+from csp_engine.language.writing.expressions import OPERAND, Unparser, pattern_names
 from csp_engine.language.writing.literals import Speller, is_word
 from csp_engine.language.writing.sites import site_text
 from csp_engine.model.errors import PuzzleError
@@ -48,7 +48,7 @@ class PuzzleWriter:
         stated, present = set(grounder.stated), set(self.puzzle.constraints)
         self.dropped = {(each.span, each.label.text()) for each in stated - present}
         self.passages: list[_Passage] = []
-        self.printers: dict[object, Printer] = {}  # for the candidates of each namespace
+        self.unparsers: dict[object, Unparser] = {}  # for the candidates of each namespace
         self.declared: set[str] = set()
         self.defined: set[str] = set()
         self.params: dict[str, str] = {}  # as written
@@ -57,17 +57,17 @@ class PuzzleWriter:
         self.shown = {*self.puzzle.shown, *self.puzzle.enums}
         if self.puzzle.entities is not None:
             self.shown.update(self.puzzle.entities.categories)
-        printer = Printer(self.speller, {}, {})
-        self._block(grounder.root, grounder.root.statements, printer)
+        unparser = Unparser(self.speller, {}, {})
+        self._block(grounder.root, grounder.root.statements, unparser)
         for added in self.puzzle.constraints:
             if added not in stated and added.span is not None:
-                text = printer.text(parse_expression(added.span.source))
+                text = unparser.text(parse_expression(added.span.source))
                 self.passages.append(_Passage(f"clue {text}", []))
 
     def write(self, chosen: list[Site]) -> tuple[str, list[str]]:
         """The file with these candidates as its clues, and their labels."""
         written = [
-            site_text(site, self.unroller, self.printers[site.frame.scope.namespace])
+            site_text(site, self.unroller, self.unparsers[site.frame.scope.namespace])
             for site in chosen
         ]
         clues = "\n".join([f"clue {text}" for _, text in written])
@@ -95,39 +95,39 @@ class PuzzleWriter:
                     used.update(passage.words)
         return [passage for passage in self.passages if passage in kept]
 
-    def _block(self, file: File, block: list[Statement], printer: Printer) -> None:
+    def _block(self, file: File, block: list[Statement], unparser: Unparser) -> None:
         for statement in block:
             holds = self.grounder.branches.get(statement)
             if isinstance(statement, If) and isinstance(holds, bool):
-                self._branch(file, statement.yes if holds else statement.no, printer)
+                self._branch(file, statement.yes if holds else statement.no, unparser)
             elif isinstance(statement, syntax.Include):
                 included = file.includes[statement]
-                inner = Printer(self.speller, dict(printer.names), dict(printer.functions))
+                inner = Unparser(self.speller, dict(unparser.names), dict(unparser.functions))
                 self._block(included, included.statements, inner)
-                printer.names = inner.names | printer.names
-                printer.functions = inner.functions | printer.functions
+                unparser.names = inner.names | unparser.names
+                unparser.functions = inner.functions | unparser.functions
             elif isinstance(statement, syntax.Candidates):
-                own = Printer(self.speller, dict(printer.names), dict(printer.functions))
-                self.printers[self.grounder.scopes[statement].namespace] = own
+                own = Unparser(self.speller, dict(unparser.names), dict(unparser.functions))
+                self.unparsers[self.grounder.scopes[statement].namespace] = own
             elif statement.tag != syntax.TITLE:
-                self.passages.append(self._passage(statement, printer))
+                self.passages.append(self._passage(statement, unparser))
 
-    def _branch(self, file: File, block: list[Statement], printer: Printer) -> None:
+    def _branch(self, file: File, block: list[Statement], unparser: Unparser) -> None:
         """A constant `if` gives way to the block that it picks, whose `let`s end with it."""
-        outer = dict(printer.names)
-        self._block(file, block, printer)
+        outer = dict(unparser.names)
+        self._block(file, block, unparser)
         for statement in block:
             for name in pattern_names(statement.pattern) if isinstance(statement, Let) else []:
-                printer.names.pop(name, None)
+                unparser.names.pop(name, None)
                 if name in outer:
-                    printer.names[name] = outer[name]
+                    unparser.names[name] = outer[name]
 
-    def _declare(self, name: str, printer: Printer, is_shown: bool = False) -> str:
+    def _declare(self, name: str, unparser: Unparser, is_shown: bool = False) -> str:
         """Files and blocks may each have their own `n`; in one text the later is renamed."""
         clashes = name in self.declared or name in self.shown or name in self.speller.symbols
         written = self._fresh(name) if clashes and not is_shown and name != "_" else name
         self.declared.add(written)
-        printer.names[name] = written
+        unparser.names[name] = written
         return written
 
     def _fresh(self, name: str) -> str:
@@ -139,73 +139,73 @@ class PuzzleWriter:
         taken.add(f"{name}_{number}")
         return f"{name}_{number}"
 
-    def _passage(self, statement: Statement, printer: Printer) -> _Passage:
+    def _passage(self, statement: Statement, unparser: Unparser) -> _Passage:
         if isinstance(statement, syntax.Param):
-            value = self._param_value(statement, printer)
+            value = self._param_value(statement, unparser)
             name = statement.name.name
             is_handed_down = self.grounder.supplied[statement] is not UNBOUND
-            if is_handed_down and self.params.get(printer.names.get(name, "")) == value:
+            if is_handed_down and self.params.get(unparser.names.get(name, "")) == value:
                 return _Passage("", [""])
-            name = self._declare(name, printer)
+            name = self._declare(name, unparser)
             self.params[name] = value
             return _Passage(f"let {name} = {value}", [name])
         if isinstance(statement, Let):
-            value = printer.text(statement.value)
-            names = [self._declare(name, printer) for name in pattern_names(statement.pattern)]
-            return _Passage(f"let {printer.text(statement.pattern)} = {value}", names)
+            value = unparser.text(statement.value)
+            names = [self._declare(name, unparser) for name in pattern_names(statement.pattern)]
+            return _Passage(f"let {unparser.text(statement.pattern)} = {value}", names)
         if isinstance(statement, syntax.Define):
-            return self._define(statement, printer)
+            return self._define(statement, unparser)
         if isinstance(statement, syntax.Var):
-            return _Passage(self._var(statement, printer), [])
+            return _Passage(self._var(statement, unparser), [])
         if isinstance(statement, syntax.Enum):
-            name = self._declare(statement.name.name, printer, True)
+            name = self._declare(statement.name.name, unparser, True)
             return _Passage(f"enum {name}: {self._items(list(self.puzzle.enums[name]))}", [])
         if isinstance(statement, syntax.Entities):
-            return _Passage(self._entities(statement, printer), [])
-        lines = self._without_dropped(statement, printer)
+            return _Passage(self._entities(statement, unparser), [])
+        lines = self._without_dropped(statement, unparser)
         if lines is None:
-            lines = _lines([statement], printer)
+            lines = _lines([statement], unparser)
         asks = any(line.lstrip().startswith("ask ") for line in lines)
         return _Passage("\n".join(lines), [], asks)
 
-    def _param_value(self, statement: syntax.Param, printer: Printer) -> str:
+    def _param_value(self, statement: syntax.Param, unparser: Unparser) -> str:
         value = self.grounder.supplied[statement]
         if value is UNBOUND and statement.default is not None:
-            return printer.text(statement.default)
+            return unparser.text(statement.default)
         # No symbol may be declared yet, so each needs its quotes.
         spelled = Speller({}, set()).spell(value)
         if spelled is not None:
             return spelled
         for name, other in self.grounder.scope.namespace.values.items():
-            if other is value and name in printer.names:
-                return printer.names[name]
+            if other is value and name in unparser.names:
+                return unparser.names[name]
         message = "this param's value cannot be written out"
         raise PuzzleError(message, statement.span, "give it a plain list or a map")
 
-    def _define(self, statement: syntax.Define, printer: Printer) -> _Passage:
+    def _define(self, statement: syntax.Define, unparser: Unparser) -> _Passage:
         name = statement.name.name
-        written = printer.functions[name] = self._fresh(name) if name in self.defined else name
+        written = unparser.functions[name] = self._fresh(name) if name in self.defined else name
         self.defined.add(written)
-        printer.bound = [parameter.name for parameter in statement.parameters]
-        text = f"define {written}({', '.join(printer.bound)}) = {printer.text(statement.body)}"
-        printer.bound = []
+        unparser.bound = [parameter.name for parameter in statement.parameters]
+        text = f"define {written}({', '.join(unparser.bound)}) = {unparser.text(statement.body)}"
+        unparser.bound = []
         return _Passage(text, [written])
 
-    def _var(self, statement: syntax.Var, printer: Printer) -> str:
-        domain = printer.text(statement.domain)
+    def _var(self, statement: syntax.Var, unparser: Unparser) -> str:
+        domain = unparser.text(statement.domain)
         parts: list[str] = []
         for each in statement.declared:
-            axes = f"[{printer.listed(each.axes)}]" if each.axes else ""
-            name = self._declare(each.name.name, printer, not statement.hidden)
+            axes = f"[{unparser.listed(each.axes)}]" if each.axes else ""
+            name = self._declare(each.name.name, unparser, not statement.hidden)
             self.speller.arrays[each.span] = name
             parts.append(name + axes)
         return f"{'hidden var' if statement.hidden else 'var'} {', '.join(parts)} in {domain}"
 
-    def _entities(self, statement: syntax.Entities, printer: Printer) -> str:
+    def _entities(self, statement: syntax.Entities, unparser: Unparser) -> str:
         assert self.puzzle.entities is not None
         lines = ["circular entities {" if statement.circular else "entities {"]
         for name, items in self.puzzle.entities.categories.items():
-            self._declare(name, printer, True)
+            self._declare(name, unparser, True)
             heading = name if is_word(name) else f'"{escaped(name)}"'
             lines.append(f"  {heading}: {self._items([item.value for item in items])}")
         return "\n".join([*lines, "}"])
@@ -217,7 +217,7 @@ class PuzzleWriter:
         parts = [speller.word(x) if isinstance(x, str) else str(speller.spell(x)) for x in values]
         return ", ".join(parts)
 
-    def _without_dropped(self, statement: Statement, printer: Printer) -> list[str] | None:
+    def _without_dropped(self, statement: Statement, unparser: Unparser) -> list[str] | None:
         """The passes that are left of a statement, if it has lost some."""
         if not self.dropped:
             return None
@@ -227,7 +227,7 @@ class PuzzleWriter:
         if len(kept) == len(sites):
             return None
         keywords = [_KEYWORDS.get(site.statement.tag, "clue") for site in kept]
-        texts = [site_text(site, self.unroller, printer)[1] for site in kept]
+        texts = [site_text(site, self.unroller, unparser)[1] for site in kept]
         return [f"{keywords[at]} {text}" for at, text in enumerate(texts)]
 
     def _is_dropped(self, site: Site) -> bool:
@@ -254,40 +254,40 @@ def _check_all_from_text(puzzle: Puzzle) -> None:
         raise PuzzleError(message, None, "put it in the generator's file, or use `assume`")
 
 
-def _lines(block: list[Statement], printer: Printer) -> list[str]:
+def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
     """Statements that declare nothing beyond their block."""
-    outer = list(printer.bound)
+    outer = list(unparser.bound)
     lines: list[str] = []
     for statement in block:
         if isinstance(statement, Labelled):
-            label = "" if statement.label is None else printer.template(statement.label) + ": "
-            lines.append(f"{_KEYWORDS[statement.tag]} {label}{printer.text(statement.value)}")
+            label = "" if statement.label is None else unparser.template(statement.label) + ": "
+            lines.append(f"{_KEYWORDS[statement.tag]} {label}{unparser.text(statement.value)}")
         elif isinstance(statement, Let):
-            value = printer.text(statement.value)
-            printer.bound += pattern_names(statement.pattern)
-            lines.append(f"let {printer.text(statement.pattern)} = {value}")
+            value = unparser.text(statement.value)
+            unparser.bound += pattern_names(statement.pattern)
+            lines.append(f"let {unparser.text(statement.pattern)} = {value}")
         elif isinstance(statement, syntax.Given):
-            target = printer.text(statement.target, OPERAND)
-            lines.append(f"given {target} from {printer.text(statement.source)}")
+            target = unparser.text(statement.target, OPERAND)
+            lines.append(f"given {target} from {unparser.text(statement.source)}")
         elif isinstance(statement, For):
-            around = list(printer.bound)
-            lines.append(f"for {printer.loops(statement.loops)} {{")
-            lines += [*_indented(statement.body, printer), "}"]
-            printer.bound = around
+            around = list(unparser.bound)
+            lines.append(f"for {unparser.loops(statement.loops)} {{")
+            lines += [*_indented(statement.body, unparser), "}"]
+            unparser.bound = around
         elif isinstance(statement, If):
             lines += [
-                f"if {printer.text(statement.condition)} {{",
-                *_indented(statement.yes, printer),
+                f"if {unparser.text(statement.condition)} {{",
+                *_indented(statement.yes, unparser),
             ]
             if statement.no:
-                lines += ["} else {", *_indented(statement.no, printer)]
+                lines += ["} else {", *_indented(statement.no, unparser)]
             lines.append("}")
-    printer.bound = outer
+    unparser.bound = outer
     return lines
 
 
-def _indented(block: list[Statement], printer: Printer) -> list[str]:
-    return ["  " + line for line in _lines(block, printer)]
+def _indented(block: list[Statement], unparser: Unparser) -> list[str]:
+    return ["  " + line for line in _lines(block, unparser)]
 
 
 def _top_names(grounder: Grounder) -> set[str]:

@@ -10,7 +10,7 @@ from csp_engine.language.grounding.scopes import UNBOUND
 from csp_engine.language.grounding.sites import Frame, Site, Unroller
 from csp_engine.language.syntax import Call, Comprehension, Labelled, Name, Node
 from csp_engine.language.writing import expressions as levels
-from csp_engine.language.writing.expressions import Printer, pattern_names
+from csp_engine.language.writing.expressions import Unparser, pattern_names
 from csp_engine.language.writing.literals import label_text, tuple_of
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.values import Array, has_unknown
@@ -18,27 +18,27 @@ from csp_engine.model.values import Array, has_unknown
 _LONGEST_FOLDED: Final = 60
 
 
-def site_text(site: Site, unroller: Unroller, outer: Printer) -> tuple[str, str]:
+def site_text(site: Site, unroller: Unroller, outer: Unparser) -> tuple[str, str]:
     """Its label, and what follows its keyword."""
-    printer = _SitePrinter(outer, unroller, site.frame)
+    unparser = _SiteUnparser(outer, unroller, site.frame)
     statement, guards = site.statement, site.frame.guards()
     label: str | None = None
     if isinstance(statement, Labelled):
-        text = printer.text(statement.value, levels.IMPLIES if guards else levels.ANY)
+        text = unparser.text(statement.value, levels.IMPLIES if guards else levels.ANY)
         if statement.label is not None:
             label = label_of(unroller.reader, statement, site.frame.scope).text()
     else:
         text = _cell_text(site, outer)
     for test, frame in guards:
-        text = f"{printer.text_in(frame, test, levels.OR)} implies {text}"
+        text = f"{unparser.text_in(frame, test, levels.OR)} implies {text}"
     return (text, text) if label is None else (label, f'"{label_text(label)}": {text}')
 
 
-def _cell_text(site: Site, printer: Printer) -> str:
+def _cell_text(site: Site, unparser: Unparser) -> str:
     assert site.cell is not None
     label = site.cell.label
     assert isinstance(label, WrittenLabel)
-    target, value = printer.speller.spell(label.values[0]), printer.speller.spell(label.values[1])
+    target, value = unparser.speller.spell(label.values[0]), unparser.speller.spell(label.values[1])
     if target is None:
         hint = "write these clues with `for` and `clue`"
         raise PuzzleError("only a `given` on unknowns can be written out", site.cell.span, hint)
@@ -46,8 +46,8 @@ def _cell_text(site: Site, printer: Printer) -> str:
 
 
 @final
-class _SitePrinter(Printer):
-    def __init__(self, outer: Printer, unroller: Unroller, frame: Frame) -> None:
+class _SiteUnparser(Unparser):
+    def __init__(self, outer: Unparser, unroller: Unroller, frame: Frame) -> None:
         super().__init__(outer.speller, outer.names, outer.functions)
         self.unroller = unroller
         self.frame = frame
@@ -146,7 +146,7 @@ class _SitePrinter(Printer):
             if source.tag == syntax.LIST:
                 return self.text_in(around, source.items[frame.turn], needed)
         whole = self.text_in(around, source, levels.IFF)
-        names = Printer(self.speller, {}, {}).text(pattern)
+        names = Unparser(self.speller, {}, {}).text(pattern)
         if frame.turn < 0:
             return f"[{name} for {names} in [{whole}]][1]"
         return f"[{name} for {names} in {whole}][{frame.turn + 1}]"
