@@ -20,6 +20,7 @@ class Builder:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.first_helper = len(store.state)  # the unknowns' variables are made before it is
+        self.runs_user_code = False
 
     def literal(self, condition: object) -> Lit:
         raise NotImplementedError

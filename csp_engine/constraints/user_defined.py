@@ -37,6 +37,7 @@ class UserType(ConstraintType):
 def post_predicate(builder: Builder, call: Call, truth: bool, guard: Lit) -> None:
     """Where the guard holds, the call must be true, or false."""
     if isinstance(call.relation, UserType):
+        builder.runs_user_code = True
         call.relation.definition.post(builder, call, truth, guard)
         return
     readers = [builder.reader(operand) for operand in call.args]

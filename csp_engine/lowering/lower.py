@@ -59,6 +59,7 @@ class Lowered:
             lower_plan(unknowns, puzzle.plan)
         # Without this cycle the scaffolding is freed at once, and the collector never walks it.
         conditions.numbers.builder = Builder(gates.store)
+        self.runs_user_code = conditions.runs_user_code
         self.network = gates.network
         self.variables = gates.variables
         self.decoder = unknowns.decoder

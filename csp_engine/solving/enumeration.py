@@ -115,7 +115,7 @@ class SolverEnumeration(Enumeration):
 
     def close(self) -> None:
         self.is_over = True
-        if self.solver is not None and not self.idle:
+        if self.solver is not None and self.solver.is_reusable and not self.idle:
             self.idle.append(self.solver)
         self.solver = None
 

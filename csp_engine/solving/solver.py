@@ -61,6 +61,8 @@ class Solver:
         self.relay = Relay(deadline)  # users' constraints keep it
         with collector_paused(), deep_recursion():
             lowered = Lowered(puzzle, self.relay, optional)
+        # By the next call, what a user's function reads may have changed.
+        self.is_reusable = not lowered.runs_user_code
         self.network = lowered.network
         self.store = lowered.network.store
         self.decoder = lowered.decoder

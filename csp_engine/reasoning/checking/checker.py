@@ -117,7 +117,8 @@ class Checker:
             self._found.enough = self._cite(redundancy.find(redundant, limits))
         finally:
             self._found.redundant = self._cite(redundant)
-        cache[Redundancy] = redundancy
+        if redundancy.solver.is_reusable:
+            cache[Redundancy] = redundancy
 
     def _find_forced(self, solutions: list[list[object]], optimum: object) -> None:
         forced: list[object] = [None] * len(self._puzzle.unknowns)
