@@ -41,6 +41,7 @@ GROUPS = {
 # These work on machine words, and gain from the compiler's every effort. The other groups mostly
 # call Python's runtime, and are as quick at -O1, which takes two thirds of the time.
 HOT = ["kernel", "statespace"]
+WARM = ["lowering"]  # keeps -O2, without which a small puzzle takes a tenth longer
 INTERPRETED = [
     "**/__init__.py",
     "**/errors.py",
@@ -178,8 +179,9 @@ def extensions(scratch):
     )
     taken = {flag for flag in FLAGS + COOL_FLAGS + HOT_FLAGS if can_compile(scratch, [flag])}
     for module in modules:
-        is_hot = any(f"native_{name}" in module.name for name in HOT)
-        flags = [flag for flag in FLAGS + (HOT_FLAGS if is_hot else COOL_FLAGS) if flag in taken]
+        group = module.name.partition("native_")[2].removesuffix("__mypyc")
+        extra = HOT_FLAGS if group in HOT else [] if group in WARM else COOL_FLAGS
+        flags = [flag for flag in FLAGS + extra if flag in taken]
         module.extra_compile_args = [*module.extra_compile_args, *flags]
         module.extra_link_args = flags
     # The libraries go first, as they take longest; the rest are stubs that load them.

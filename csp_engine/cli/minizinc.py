@@ -24,7 +24,7 @@ from csp_engine.solving.limits import Limits
 
 @click.group()
 def minizinc() -> None:
-    """FlatZincRun MiniZinc models with this engine."""
+    """Run MiniZinc models with this engine."""
 
 
 @minizinc.command()

@@ -21,7 +21,7 @@ Member = tuple[int, int]  # a variable, and an offset to its value
 
 
 def merge_cliques(gates: Gates) -> None:
-    """Put a `AllDifferent` in place of the pairs of each clique that a greedy search finds."""
+    """Put an `AllDifferent` in place of the pairs of each clique that a greedy search finds."""
     network, base = gates.network, gates.store.base
     pairs: dict[int, tuple[int, int, int]] = {}
     for index in range(len(network.propagators)):

@@ -31,8 +31,7 @@ class MemoryLimitError(StoppedError):
 
 class Deadline:
     def __init__(self, seconds: float | None = None) -> None:
-        self.started = perf_counter()
-        self.ends = float("inf") if seconds is None else self.started + seconds
+        self.ends = float("inf") if seconds is None else perf_counter() + seconds
 
     def check(self) -> None:
         if perf_counter() >= self.ends:

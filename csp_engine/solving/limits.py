@@ -41,7 +41,8 @@ class Limits(Deadline):
     failures = 0
 
     def __init__(self, seconds: float | None = None, megabytes: int | None = None) -> None:
-        Deadline.__init__(self, seconds)
+        self.started = perf_counter()
+        self.ends = float("inf") if seconds is None else self.started + seconds
         self.megabytes = megabytes  # for the states of a graph search
 
     def interrupt(self) -> None:

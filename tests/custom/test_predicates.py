@@ -6,6 +6,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.model import deadline
+from csp_engine.solving import limits
 from csp_engine.testing.reasons import check_reasons
 from csp_engine.testing.solutions import check_solutions
 
@@ -95,7 +96,8 @@ def test_an_undefined_argument_never_reaches_the_predicate():
 )
 def test_a_slow_predicate_heeds_each_timeout(text, monkeypatch):
     ticks = []
-    monkeypatch.setattr(deadline, "perf_counter", lambda: len(ticks))
+    for module in (deadline, limits):
+        monkeypatch.setattr(module, "perf_counter", lambda: len(ticks))
 
     @csp.constraint
     def slow(x, y):
