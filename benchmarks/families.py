@@ -14,8 +14,8 @@ from generators.drafts import Draft
 from grids import Params
 
 from csp_engine.api.model import model_of
+from csp_engine.language.reading.data import read_line
 from csp_engine.loading.files import PuzzleFile
-from csp_engine.loading.params import read_line
 
 Item = TypeVar("Item")
 
@@ -59,7 +59,7 @@ class Engine:
 
     def params(self, puzzle: Params) -> Params:
         """A puzzle as `--each` would read it from a line."""
-        fields = read_line("puzzle", 1, json.dumps(puzzle).encode())
+        fields = read_line("puzzle", 1, json.dumps(puzzle))
         return {name: value for name, value in fields.items() if name in self._file.params}
 
     def solve(self, params: Params, seconds: float | None = None) -> list[Any] | None:

@@ -8,6 +8,7 @@ def main() -> None:
     from csp_engine.cli import main as command_line
 
     gc.freeze()
+    gc.set_threshold(50_000)  # with threads, as under `--jobs`, loading cannot pause it
     gc.enable()
     try:
         command_line.main()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import pickle
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from csp_engine.api import frames
 from csp_engine.api.loading import converted
 from csp_engine.api.model import Model, model_of
 from csp_engine.language.parsed import find
@@ -28,12 +30,21 @@ def each(
 ) -> Iterator[Any]:
     """`function` of the model of each mapping of params, in order. Other keys are ignored."""
     file = PuzzleFile(find(puzzle))
-    params = (converted({k: v for k, v in row.items() if k in file.params}) for row in instances)
+    params = _params_of(file, instances)
     if executor is None:
         return (function(model_of(file.session(own))) for own in params)
     from csp_engine.parallel.ordering import mapped
 
     return mapped(executor, _Applying(file, function), params, Deadline(), "instance")
+
+
+def _params_of(file: PuzzleFile, instances: Any) -> Iterator[dict[str, object]]:
+    told: set[str | None] = {None}
+    for row in frames.contents(instances) if hasattr(instances, "columns") else instances:
+        if (slip := file.misnamed(list(row.keys()))) not in told:
+            told.add(slip)
+            warnings.warn(str(slip), stacklevel=3)
+        yield converted({key: value for key, value in row.items() if key in file.params})
 
 
 class _Applying:

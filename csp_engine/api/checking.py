@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import fields
 
@@ -24,6 +25,11 @@ class Check(Diagnosis[Solution]):
     """
 
     __slots__ = ()
+
+    def __bool__(self) -> bool:
+        if self.verdict != "unique" or self.fits is False:
+            warnings.warn("a `Check` is always true: test its `verdict` or `fits`", stacklevel=2)
+        return True
 
 
 def check(

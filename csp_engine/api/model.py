@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from numbers import Integral
+from operator import index
+from typing import TYPE_CHECKING, Any, cast
 
 from csp_engine.api.conversion import Converter
 from csp_engine.api.results import Generated, Result, Solution, for_notebook
@@ -44,6 +47,18 @@ class Model:
         self._puzzle.title = title
         self._names: dict[str, Term] = {}
         self._has_hidden = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        names = {name: term._unwrap() for name, term in self._names.items()}
+        return _model_again, (self._session, names, self._has_hidden)
+
+    def __copy__(self) -> Model:
+        """An independent model, which takes this one's terms too."""
+        again, (session, *rest) = self.__reduce__()
+        return cast(Model, again(copy.copy(session), *rest))
+
+    def __deepcopy__(self, _: object) -> Model:
+        return self.__copy__()  # what the two share never changes
 
     @property
     def _puzzle(self) -> Puzzle:
@@ -96,7 +111,7 @@ class Model:
         self._check_new(name)
         axes = [self._value(each) for each in indexes]
         value = declarations.declare_var(
-            self._session.changing(), name, axes, self._value(domain), hidden
+            self._session.changing(), name, axes, self._value(domain), bool(hidden)
         )
         self._has_hidden = self._has_hidden or hidden
         return self._name(name, value)
@@ -112,11 +127,12 @@ class Model:
         self, categories: Mapping[str, Iterable[object]], *, circular: bool = False
     ) -> tuple[Term, ...]:
         """A logic grid. Gives the categories in order, each indexed by its items: `pet["dog"]`."""
-        if not categories:
+        if len(categories) == 0:
             raise PuzzleError("a logic grid needs a category")
         for name in categories:
             self._check_new(name)
         listed = {name: self._value(items) for name, items in categories.items()}
+        circular = bool(circular)
         declarations.declare_entities(Puzzle(), listed, circular, BUILT_IN)  # fails before harm
         declared = declarations.declare_entities(
             self._session.changing(), listed, circular, BUILT_IN
@@ -168,12 +184,14 @@ class Model:
         executor: Executor | None = None,
     ) -> Result:
         """Up to `limit` solutions, or all if it is None. `limit=2` tells whether one is unique."""
+        limit = None if limit is None else index(limit)
         if limit is not None and limit < 1:
             raise ValueError("limit must be at least 1, or None for all solutions")
         search = self._search(_limits(timeout, memory), branch, seed, algorithm, executor, limit)
         origin = self._session.puzzle
         solutions = [Solution(each, origin) for each in search.take(limit)]
-        _pass_on_warning(search)
+        if search.warning is not None:
+            warnings.warn(search.warning, stacklevel=2)
         return Result(search.status(), solutions, search.complete, search.limits.stats())
 
     def solutions(
@@ -253,8 +271,8 @@ class Model:
         if number < 1:
             raise ValueError("number must be at least 1")
         with _public_errors():
-            series = PuzzleSeries(self._session, seed, difficulty, _limits(timeout))
-            return self._generated(series.puzzle(number))
+            series = PuzzleSeries(self._session, index(seed), difficulty, _limits(timeout))
+            return self._generated(series.puzzle(index(number)))
 
     def generate_many(
         self,
@@ -272,8 +290,8 @@ class Model:
 
         def puzzles() -> Iterator[Generated]:
             with _public_errors():
-                series = PuzzleSeries(self._session, seed, difficulty, limits)
-                with closing(series.puzzles(count, False, executor)) as made:
+                series = PuzzleSeries(self._session, index(seed), difficulty, limits)
+                with closing(series.puzzles(index(count), False, executor)) as made:
                     yield from map(self._generated, made)
 
         return puzzles()
@@ -313,7 +331,7 @@ class Model:
         executor: Executor | None,
         most: int | None = None,
     ) -> Enumeration:
-        search = self._session.search(limits, branch, seed, algorithm)
+        search = self._session.search(limits, branch, index(seed), algorithm)
         if executor is None:
             return search
         from csp_engine.parallel.enumeration import spread_over
@@ -354,6 +372,13 @@ def model_of(session: Session) -> Model:
     return model
 
 
+def _model_again(session: Session, names: dict[str, object], has_hidden: bool) -> Model:
+    model = model_of(session)
+    model._names = {name: Term(value, session.puzzle) for name, value in names.items()}
+    model._has_hidden = has_hidden
+    return model
+
+
 def session_of(model: Model) -> Session:
     return model._session
 
@@ -383,7 +408,10 @@ def _pass_on_warning(search: Enumeration) -> None:
 def _limits(timeout: float | None, memory: int | None = None) -> Limits:
     if timeout is not None and not timeout >= 0:
         raise ValueError("timeout must be a number of seconds, or None")
-    return Limits(timeout, memory)
+    if timeout is None and memory is None:
+        return Limits()
+    megabytes = int(memory) if isinstance(memory, Integral) else memory
+    return Limits(None if timeout is None else float(timeout), megabytes)
 
 
 def _each_solution(search: Enumeration, origin: Puzzle) -> Iterator[Solution]:

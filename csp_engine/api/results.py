@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, KeysView
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from csp_engine.api.conversion import Converter
+from csp_engine.api.conversion import Converter, Wrapped
 from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Puzzle
@@ -75,6 +76,12 @@ class Solution:
     def __reduce__(self) -> tuple[Any, ...]:
         return Solution, (self._data,)
 
+    def __copy__(self) -> Solution:
+        return Solution(self._data, self._origin)
+
+    def __deepcopy__(self, _: object) -> Solution:
+        return Solution(self._data.twin(), self._origin)
+
     def keys(self) -> KeysView[str]:
         return self.values.keys()
 
@@ -84,6 +91,9 @@ class Solution:
     def __getitem__(self, key: object) -> Any:
         if isinstance(key, str):
             return self.values[key]
+        if type(self._data) is SolutionData and isinstance(key, Wrapped):
+            hint = "read it by name, or before it is pickled"
+            raise PuzzleError("this solution has come without its puzzle", None, hint)
         if not isinstance(self._data, Assignment):
             raise KeyError(key)
         value = Converter(self._origin).value(key)
@@ -116,6 +126,12 @@ class Result:
     solutions: list[Solution]
     complete: bool
     stats: Stats
+
+    def __bool__(self) -> bool:
+        if not self.solutions:
+            message = f"a `Result` is true even when {self.status}: test its `solutions`"
+            warnings.warn(message, stacklevel=2)
+        return True
 
     def _repr_svg_(self) -> str | None:
         if not self.solutions:

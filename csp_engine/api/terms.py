@@ -11,6 +11,7 @@ from csp_engine.model.expressions import NUMBER, Number
 from csp_engine.model.kinds import in_words, kind_of
 from csp_engine.model.ordering import precedes
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.walking import bottom_up
 
 
 def apply(builder: Callable[..., object], *operands: object) -> Term:
@@ -57,6 +58,9 @@ class Term(Wrapped):
 
     __slots__ = ()
     __array_ufunc__ = None  # so that NumPy's numbers leave `number * term` to us
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _term, (self._puzzle, bottom_up(self._unwrap()), self._unwrap())
 
     def __add__(self, other: object) -> Term:
         return _add(self, other, 1)
@@ -143,6 +147,10 @@ class Term(Wrapped):
         if not lists.is_sequence(value):
             raise TypeError(f"{in_words(value)} has no entries")
         return lists.entries(value)
+
+
+def _term(puzzle: Puzzle | None, _: object, value: object) -> Term:
+    return Term(value, puzzle)
 
 
 class _RunningSum(Term):

@@ -12,7 +12,7 @@ from csp_engine.cli import exits
 from csp_engine.cli.instances import Command, Instances
 from csp_engine.cli.options import Options
 from csp_engine.cli.reports import use_utf8
-from csp_engine.loading.params import stream_lines
+from csp_engine.loading.params import named_file
 from csp_engine.model.errors import PuzzleError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def answer_all(
 
     For workers, `answer` must pickle, and `actions` are those of its own that it does `in_turn`.
     """
-    if [options.puzzle, options.data, options.each].count("-") > 1:
+    if options.files().count("-") > 1:
         raise click.UsageError("only one of PUZZLE, --data and --each can read standard input.")
     if options.as_json:
         use_utf8()
@@ -37,13 +37,14 @@ def answer_all(
     with _workers(options) as executor:
         if options.each is None:
             return instances.answer(None, b"", executor)
+        path = named_file(options.each)[1]
         try:
-            file = click.open_file(options.each, "rb")
+            file = click.open_file(path, "rb")
         except OSError as error:
-            raise PuzzleError(f"cannot read `{options.each}`: {error.strerror}") from None
+            raise PuzzleError(f"cannot read `{path}`: {error.strerror}") from None
         with file:
             if executor is None:
-                return _gravest(instances.answer_each(stream_lines(file)))
+                return _gravest(instances.answer_each(file))
             from csp_engine.cli.spreading import answer_spread
 
             return _gravest(answer_spread(executor, instances, file, actions))

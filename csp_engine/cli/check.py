@@ -35,7 +35,7 @@ def check(answer_file: str | None, **shared: Any) -> int:
     PUZZLE is a .csp or YAML file, - for standard input, or a name from `csp list`.
     """
     options = Options(**shared)
-    if answer_file == "-" and "-" in (options.puzzle, options.data, options.each):
+    if answer_file == "-" and "-" in options.files():
         raise click.UsageError("only one of PUZZLE, --data, --each and --answer can be `-`.")
     with alarm(options.allowance()):
         proposed = None if answer_file is None else Answer.read(answer_file)

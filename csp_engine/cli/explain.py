@@ -10,7 +10,7 @@ import click
 
 from csp_engine.cli import exits
 from csp_engine.cli.answering import answer_all
-from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.files import check_format, check_target, write_lines
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, output_style, tell_undrawn
 from csp_engine.cli.runs import Run
@@ -41,6 +41,7 @@ def explain(hint: bool, why: str | None, page: Path | None, force: bool, **share
     if page is not None:
         if options.each is not None:
             raise click.UsageError("--html shows one puzzle, so it cannot go with --each.")
+        check_format(page, ".html")
         check_target(page, force)
 
     return answer_all(options, partial(_answer, options.as_json, hint, why, page, force))

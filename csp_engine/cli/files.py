@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import signal
 import threading
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,19 @@ from typing import Final
 from csp_engine.model.errors import PuzzleError
 
 _DISK_FAULTS: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # the rest are bad names
+_FORMATS: Final = (
+    "pdf|e?ps|png|jpe?g|gif|bmp|tiff?|webp|avif|ico|svgz?|gz|zip|mp4|docx?|odt|rtf|xlsx?|pptx?"
+    "|csv|jsonl?|ya?ml|csp|mzn|graphml|dot"
+)
 _ENDINGS: Final = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+
+def check_format(path: Path, suffix: str) -> None:
+    """Refuse a name that promises another format than the one with this suffix."""
+    named = path.suffix.lower()
+    if named != suffix and re.fullmatch(_FORMATS, named[1:]):
+        message = f"`{path}` would hold {suffix[1:].upper()}, not {named[1:].upper()}"
+        raise PuzzleError(message, None, f"name it `{path.with_suffix(suffix)}`")
 
 
 def check_target(path: Path, overwrite: bool) -> None:

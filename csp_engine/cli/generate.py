@@ -12,7 +12,7 @@ import click
 
 from csp_engine.cli import exits
 from csp_engine.cli.answering import answer_all
-from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.files import check_format, check_target, write_lines
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, print_text, tell, use_utf8
 from csp_engine.cli.runs import Run
@@ -70,8 +70,8 @@ class _Files:
         self._is_folder = os.path.isdir(out) or (is_series and (count > 1 or not out.suffix))
         if self._is_folder and not os.path.isdir(out) and os.path.lexists(out):
             raise PuzzleError(f"`{out}` is not a folder", None, "several puzzles go into one")
-        if not self._is_folder and out.suffix.lower() in (".yaml", ".yml"):
-            raise PuzzleError("a generated puzzle is not YAML", None, "end the name in `.csp`")
+        if not self._is_folder:
+            check_format(out, ".csp")
 
     def check(self) -> None:
         """Refuse the next instance's files before any work is spent on them."""

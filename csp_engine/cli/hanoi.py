@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from csp_engine.cli import exits
-from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.files import check_format, check_target, write_lines
 from csp_engine.cli.hanoi_output import (
     animation,
     chart,
@@ -115,6 +115,7 @@ def hanoi(
     if svg is not None:
         if several and not comparing:
             raise click.UsageError("--svg animates one pile; chart a range with --compare.")
+        check_format(svg, ".svg")
         check_target(svg, force)
     method = method or DEFAULT_METHOD
     layout = _pegs(pegs, names, usual=4 if comparing else pegs_of(method) or 3)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator, Mapping
+from typing import IO, TYPE_CHECKING, Any
 
 from csp_engine.cli import exits
 from csp_engine.cli.alarm import alarm
@@ -13,8 +13,9 @@ from csp_engine.cli.progress import Progress
 from csp_engine.cli.reports import JsonReport, Report, TextReport, tell
 from csp_engine.cli.runs import Run
 from csp_engine.cli.transcripts import CURRENT, in_turn
+from csp_engine.loading.batches import Batch, Entry
 from csp_engine.loading.files import PuzzleFile
-from csp_engine.loading.params import read_data, read_line, read_settings
+from csp_engine.loading.params import GivenParams
 from csp_engine.model.deadline import TIME_LIMIT, Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.solving.session import Session
@@ -25,22 +26,30 @@ if TYPE_CHECKING:
 Command = Callable[[Run, Report], int]  # answers one instance, and gives its exit status
 
 
-def numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
-    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-
-
 class _Inputs:
     """The parsed puzzle, and the params that all its instances share."""
 
     def __init__(self, options: Options) -> None:
-        self._file = PuzzleFile.open(options.puzzle)
-        self._data = {} if options.data is None else read_data(options.data)
-        self._settings = read_settings(options.settings)
-        self._file.check_names([*self._data, *self._settings])
+        self.file = PuzzleFile.open(options.puzzle)
+        self._data, self._settings = GivenParams(self.file), GivenParams(self.file)
+        for argument in options.data:
+            self._data.add_data(argument)
+        for setting in options.settings:
+            self._settings.add_setting(setting)
+        self.warnings = self._data.warnings
 
     def session(self, fields: Mapping[str, object], deadline: Deadline) -> Session:
-        own = {name: value for name, value in fields.items() if name in self._file.params}
-        return self._file.session(self._data | own | self._settings, deadline)
+        data, settings = self._data, self._settings
+        own = {name: value for name, value in fields.items() if name in self.file.params}
+        try:
+            session = self.file.session(data.values | own | settings.values, deadline)
+        except PuzzleError:
+            if not (data.fallbacks or settings.fallbacks):
+                raise
+            params = data.values | data.fallbacks | own | settings.values | settings.fallbacks
+            return self.file.session(params, deadline)
+        session.puzzle.warnings += data.doubts
+        return session
 
 
 class Instances:
@@ -53,15 +62,16 @@ class Instances:
         if options.each is not None:
             with alarm(options.allowance()):
                 self._inputs = _Inputs(options)
+            self.batch = Batch(options.each, self._inputs.file)
 
-    def answer_each(self, lines: Iterable[bytes]) -> Generator[int, None, None]:
-        for number, line in numbered(lines):
+    def answer_each(self, stream: IO[Any]) -> Generator[int, None, None]:
+        for number, line in self.batch.entries(stream):
             status = self.answer(number, line)
             sys.stdout.flush()
             yield status
 
-    def answer(self, number: int | None, line: bytes, executor: Executor | None = None) -> int:
-        """Command the one instance, or that of a numbered line."""
+    def answer(self, number: int | None, line: Entry, executor: Executor | None = None) -> int:
+        """Answer the one instance, or that of a numbered line."""
         progress = Progress()
         run = Run(self.options, progress, executor)
         report = self._report(progress, number)
@@ -74,9 +84,9 @@ class Instances:
         except PuzzleError as error:
             return _fail(report, error)
 
-    def read(self, number: int | None, line: bytes) -> tuple[dict[str, object], dict[str, object]]:
+    def read(self, number: int | None, line: Entry) -> tuple[dict[str, object], dict[str, object]]:
         """A line's fields, and those of them that are echoed."""
-        fields = {} if number is None else read_line(str(self.options.each), number, line)
+        fields = {} if number is None else self.batch.fields(number, line)
         return fields, {"id": fields["id"]} if "id" in fields else {}
 
     def fail(self, number: int, identity: dict[str, object], error: PuzzleError) -> int:
@@ -108,7 +118,11 @@ class Instances:
     def _session(self, fields: Mapping[str, object], deadline: Deadline) -> Session:
         options = self.options
         with alarm(deadline):
-            session = (self._inputs or _Inputs(options)).session(fields, deadline)
+            inputs = self._inputs or _Inputs(options)
+            slip = inputs.file.misnamed(fields)
+            for warning in inputs.warnings + ([] if slip is None else [f"{options.each}: {slip}"]):
+                in_turn(self.warn, warning)
+            session = inputs.session(fields, deadline)
             if options.without:
                 session.drop(*options.without)
             for text in options.assumptions:

@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 import click
 
+from csp_engine.loading.params import named_file
 from csp_engine.model.deadline import Deadline
 from csp_engine.plugins.registry import load_plugin
 from csp_engine.solving.enumeration import BRANCHES
@@ -21,7 +22,7 @@ class Options(NamedTuple):
     as_json: bool
     stats: bool
     settings: tuple[str, ...]
-    data: str | None
+    data: tuple[str, ...]
     each: str | None
     timeout: float | None
     memory: int | None
@@ -32,6 +33,12 @@ class Options(NamedTuple):
     algorithm: str = "auto"
     jobs: int = 1
     scheduler: str | None = None
+
+    def files(self) -> list[str]:
+        """Those that it reads."""
+        given = self.data if self.each is None else (*self.data, self.each)
+        paths = [named_file(argument)[1] for argument in given]
+        return [self.puzzle, *["-" if path.startswith("-:") else path for path in paths]]
 
     def allowance(self) -> Deadline:
         """For work beside the instances' own: reading what they share, or drawing a result."""
@@ -91,11 +98,16 @@ def instance_options(command: Callable[..., int]) -> Callable[..., int]:
         click.option(
             "--set", "settings", multiple=True, metavar="NAME=EXPR", help="Replace a param."
         ),
-        click.option("--data", metavar="FILE", help="Take params from a JSON or YAML mapping."),
+        click.option(
+            "--data",
+            multiple=True,
+            metavar="[NAME=]FILE",
+            help="Take params from a JSON or YAML mapping, or one from a table or a text.",
+        ),
         click.option(
             "--each",
-            metavar="FILE",
-            help="Answer once for each line of params in a JSON Lines file.",
+            metavar="[NAME=]FILE",
+            help="Answer once for each line of JSON Lines or CSV, or of a list of one param.",
         ),
         click.option(
             "--timeout",

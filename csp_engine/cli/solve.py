@@ -10,7 +10,7 @@ import click
 
 from csp_engine.cli import exits
 from csp_engine.cli.answering import answer_all
-from csp_engine.cli.files import check_target, write_lines
+from csp_engine.cli.files import check_format, check_target, write_lines
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report, tell, tell_undrawn
 from csp_engine.cli.runs import Run
@@ -43,6 +43,7 @@ def solve(
     options = Options(**shared)
     if svg is not None:
         _check_one_picture(options, most, blank)
+        check_format(svg, ".svg")
         check_target(svg, force)
         if blank:
             return answer_all(options, lambda run, _: _draw_blank(run, svg, force))

@@ -10,11 +10,11 @@ from contextlib import closing, suppress
 from typing import IO, Any
 
 from csp_engine.cli import transcripts
-from csp_engine.cli.instances import Instances, numbered
+from csp_engine.cli.instances import Instances
 from csp_engine.cli.options import Options
 from csp_engine.cli.reports import output_style, print_error, print_text, tell
 from csp_engine.cli.transcripts import TooLongError, Transcript
-from csp_engine.loading.params import stream_lines
+from csp_engine.loading.batches import Entry
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.parallel.dispatching import LOST
@@ -35,7 +35,7 @@ class _Answering:
         self._instances = instances
         self._style = output_style()
 
-    def __call__(self, line: tuple[int, bytes], _: Deadline) -> object:
+    def __call__(self, line: tuple[int, Entry], _: Deadline) -> object:
         transcript = Transcript(self._style)
         token = transcripts.CURRENT.set(transcript)
         try:
@@ -52,10 +52,10 @@ def answer_spread(
     """Print the answer of each line in order, and give its exit status."""
     by_name = {each.__name__: each for each in (print_text, print_error, instances.warn, *actions)}
     if file.seekable():
-        lines: Any = numbered(stream_lines(file))
+        lines: Any = instances.batch.entries(file)
     else:
         # Its thread may be waiting for input to the end, which would block the closing of `file`.
-        lines = as_they_come(numbered(stream_lines(os.fdopen(os.dup(file.fileno()), "rb"))))
+        lines = as_they_come(instances.batch.entries(os.fdopen(os.dup(file.fileno()), "rb")))
     results = in_order(executor, _Answering(instances), lines, Deadline(), sys.stdout.flush)
     with closing(results):
         for (number, line), result in results:
@@ -73,7 +73,7 @@ def answer_spread(
                 yield status
 
 
-def _report_deaths(instances: Instances, number: int, line: bytes) -> int:
+def _report_deaths(instances: Instances, number: int, line: Entry) -> int:
     identity: dict[str, object] = {}
     with suppress(PuzzleError):
         identity = instances.read(number, line)[1]

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import expected
 from csp_engine.model.lists import entries, is_sequence
 from csp_engine.model.printing import quote
 from csp_engine.model.values import Array, key_of
-from csp_engine.propagators.graph.adjacency import Graph
+from csp_engine.propagators.graph.adjacency import Graph, graph_of
 
 
 def is_edge_array(value: object) -> bool:
@@ -31,4 +28,4 @@ def of_edge_array(value: object) -> Graph:
             ends.append(numbers.setdefault(key_of(point), len(numbers)))
         if ends[-1] == ends[-2]:
             raise PuzzleError(f"the edge {quote(key)} joins a point to itself")
-    return Graph(len(numbers), vec[i64](ends))
+    return graph_of(len(numbers), ends)

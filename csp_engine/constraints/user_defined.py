@@ -27,6 +27,9 @@ class UserType(ConstraintType):
         super().__init__(name)
         self.definition = definition
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return getattr, (self.definition, "relation")
+
     def build(self, arguments: list[object]) -> object:
         return self.definition.build(arguments)
 

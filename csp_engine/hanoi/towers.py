@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count, islice, product
+from numbers import Integral
 from string import ascii_lowercase
 from typing import Final
 
@@ -39,7 +40,7 @@ class Towers:
         if source == target:
             hint = "name two different pegs, one to move from and one to move to"
             raise PuzzleError(f"the disks would start and end on peg `{source}`", None, hint)
-        self.disks = disks
+        self.disks = int(disks)
         self.pegs = len(names)
         self.names = tuple(names)
         self.source = source
@@ -59,13 +60,13 @@ class Towers:
 
 
 def _check_number(what: str, number: object, least: int) -> None:
-    if not isinstance(number, int) or not least <= number <= MOST:
+    if not isinstance(number, Integral) or not least <= int(number) <= MOST:
         raise PuzzleError(f"the number of {what} must be a whole number from {least} to {MOST:,}")
 
 
 def _names(pegs: int | Sequence[str]) -> list[str]:
     _check_number("pegs", len(pegs) if isinstance(pegs, Sequence) else pegs, 3)
-    if isinstance(pegs, int):
+    if not isinstance(pegs, Sequence):
         words = (word for size in count(1) for word in product(ascii_lowercase, repeat=size))
         return ["".join(word) for word in islice(words, pegs)]
     for name, uses in Counter(pegs).items():

@@ -30,6 +30,7 @@ _UNLISTED: Final = -1
 # Reasons from a huge sum can make one analysis last for seconds. It pauses when it has overdrawn
 # its fuel by this much, and spends no more than this on shortening its clause.
 _LONG_WORK: Final = 1_000_000
+_FINAL_WORK: Final = 10_000_000
 
 
 @final
@@ -237,15 +238,19 @@ def _cite_failure(why: Reason, entry: i64) -> i64:
     return store.state[cell]
 
 
-def analyze_final(network: Network) -> list[int]:
+def analyze_final(network: Network) -> list[int] | None:
     """The unsatisfiable core: the notes of the assumptions behind the failure on top of the trail.
 
-    As in MiniSat, facts are traded for their reasons until only assumptions are left.
+    As in MiniSat, facts are traded for their reasons until only assumptions are left. It cannot
+    pause, so it gives None where that takes long.
     """
     store = network.store
     why, trail, need = Reason(store), store.trail, zeros(len(store.state))
     core: list[int] = []
+    network.fuel = _FINAL_WORK
     for entry in range(store.top - ENTRY, -1, -ENTRY):
+        if network.fuel < 0:
+            return None
         cell, old = trail[entry + CELL], trail[entry + OLD]
         needed = need[cell]
         if entry == store.top - ENTRY:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import below, zeros
 from csp_engine.kernel.network import OUT_OF_FUEL, STABLE
-from csp_engine.kernel.search import EXHAUSTED, IMPROVED, PAUSED, SOLUTION, Search
+from csp_engine.kernel.search import EXHAUSTED, IMPROVED, NEVER, PAUSED, SOLUTION, Search
 from csp_engine.kernel.store import at_most, value_in
 from csp_engine.kernel.warm_start import WarmStart
 
@@ -16,7 +16,8 @@ _LEAPING: Final = 1
 _PROVED: Final = 2
 _LISTING: Final = 3
 _GUESSING: Final = 4
-# The search near a guess is given up after so many failures.
+_SHUFFLING: Final = 5
+# The search near a guess, or for a random tie, is given up after so many failures.
 _NEARBY_FAILURES: Final = 200
 # Improvements that took no more failures than this suggest that many more are to come.
 _EASY_FAILURES: Final = 2
@@ -54,6 +55,8 @@ class BranchAndBound:
             self._start_listing()
         if self.phase == _LISTING:
             return self._next_tie()
+        if self.phase == _SHUFFLING:
+            return self._random_tie()
         if self.phase == _GUESSING and not self._guess():
             return PAUSED
         if self.phase == _LEAPING and not self._leap():
@@ -66,6 +69,9 @@ class BranchAndBound:
             self._drop_guesses()
             return PAUSED
         if event == EXHAUSTED and len(self.best):
+            if self.seed and self.search.annotated is None:
+                self._start_shuffling()
+                return PAUSED
             self.phase = _PROVED
             return SOLUTION
         return event
@@ -125,6 +131,24 @@ class BranchAndBound:
         self._start_again(_LISTING)
         self.search.store.lower_hi(self.objective, self.best_value(), 0)
         self.search.store.raise_lo(self.objective, self.best_value(), 0)
+
+    def _start_shuffling(self) -> None:
+        """The objective chose the values on the way to the best, so the seed has had no say."""
+        self._start_listing()
+        self.search.brancher.forget_phases()
+        self.phase, self.failures_before = _SHUFFLING, self.search.failures
+
+    def _random_tie(self) -> i64:
+        """Any optimal solution, or the known one if another is hard to find."""
+        self.search.pause_at = self.failures_before + _NEARBY_FAILURES
+        event = self.search.advance()
+        if event == SOLUTION:
+            self.best = self.found = self.search.store.state[:]
+        elif self.search.failures < self.search.pause_at:
+            return event
+        self.search.pause_at = NEVER
+        self.phase = _PROVED
+        return SOLUTION
 
     def _next_tie(self) -> i64:
         event = self.search.advance()

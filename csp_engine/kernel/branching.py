@@ -49,13 +49,17 @@ class Brancher:
         self.is_blaming = True
         self.is_weighed = False
         self.tournament = None
-        for x in range(len(self.saved_phase)):
-            self.saved_phase[x] = _NO_PHASE
+        self.forget_phases()
+        for x in range(len(self.blame)):
             self.blame[x] = 0
         for hinted, value in self.variables.hints.items():
             self.saved_phase[hinted] = value
         for _ in range(3):
             self.draw(1)
+
+    def forget_phases(self) -> None:
+        for x in range(len(self.saved_phase)):
+            self.saved_phase[x] = _NO_PHASE
 
     def by_domain(self) -> tuple[i64, i64]:
         """The variable with the fewest values left, shown ones first."""

@@ -21,6 +21,9 @@ _IDLE: Final = -2
 _NONE: Final = -1
 _TAG_SHIFT: Final = 32
 _INDEX_MASK: Final = (1 << _TAG_SHIFT) - 1
+# A bound that has crept has a long history, which each reason that reads it must walk.
+_WALKED_AT_ONCE: Final = 4096
+_STEPS_A_FUEL: Final = 8
 
 
 @final
@@ -138,6 +141,9 @@ class Network:
         propagator.unread = 0
         # What happened while a guard was open was never read.
         propagator.stale = propagator.guard_cell != CONSTANT
+        if propagator.is_unfinished:
+            propagator.is_unfinished = False
+            self._enqueue(index)
         return alive
 
     def _wake(self, cell: i64, old: i64, cause: i64) -> None:
@@ -201,6 +207,9 @@ class Network:
         trail = self.store.trail
         cell, cause, note = trail[entry + CELL], trail[entry + CAUSE], trail[entry + NOTE]
         why.moment = entry
+        if self.store.walked > _WALKED_AT_ONCE:
+            self.fuel -= self.store.walked // _STEPS_A_FUEL
+            self.store.walked = 0
         if cause == CLAUSE:
             self.clauses.explain(why, note, cell)
             return

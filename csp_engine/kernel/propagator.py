@@ -39,6 +39,7 @@ class Propagator:
         self.refutes = False
         # One run reaches its own fixpoint. Ignored where a variable is watched twice.
         self.idempotent = False
+        self.is_unfinished = False  # set by a run that stops short of that, to be run again
         self.effort: i64 = 1  # the fuel that one run burns
         # The tags of the watches that fired since the last run. Incomplete while `stale`.
         self.inbox = vec[i64]()

@@ -26,6 +26,7 @@ class Reason:
         while at >= self.moment:
             state = store.trail[at + OLD]
             at = store.trail[at + PREVIOUS]
+            store.walked += 1
         return state
 
     def lo(self, x: i64) -> i64:

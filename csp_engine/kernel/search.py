@@ -24,6 +24,7 @@ SOLUTION: Final = 0
 IMPROVED: Final = 1
 PAUSED: Final = 2
 EXHAUSTED: Final = 3
+NEVER: Final = 1 << 60
 _MANY_SOLUTIONS: Final = 16
 
 _SEARCHING: Final = 0
@@ -51,6 +52,7 @@ class Search:
         self.retrace_at: i64 = 0
         self.nodes: i64 = 0
         self.failures: i64 = 0
+        self.pause_at: i64 = NEVER  # so many failures
         self.solutions: i64 = 0
         self.is_whole = True  # nothing has been assumed, so no later question needs the clauses
         self.assumptions: vec[i64] = zeros(0)
@@ -66,6 +68,7 @@ class Search:
         self.floor = 0
         self.nodes = 1
         self.failures = 0
+        self.pause_at = NEVER
         self.solutions = 0
         self.policy.barren = 0
         self.policy.suspended_until = 0
@@ -88,6 +91,8 @@ class Search:
                 return PAUSED
             if outcome == FAILED:
                 self._resolve_conflict()
+                if self.failures >= self.pause_at:
+                    return PAUSED
             elif self.phase == _RETRACING:
                 self._retrace()
             elif not self._branch():

@@ -45,6 +45,7 @@ class Store:
         self.stamp: i64 = 0  # the present level's
         self.opened: i64 = 0
         self.cause: i64 = ASSUMED
+        self.walked: i64 = 0  # entries passed on the way to past domains, and not yet paid for
         self.is_learning = False  # the search is hard, so costlier pruning may pay too
 
     def new_small(self, base: i64, mask: i64) -> i64:
@@ -198,6 +199,7 @@ class Store:
         at = self.last[cell]
         while at >= 0 and is_false_in(self.trail[at + OLD], payload):
             at = self.trail[at + PREVIOUS]
+            self.walked += 1
         return at
 
 

@@ -11,7 +11,7 @@ from mypy_extensions import mypyc_attr
 from csp_engine import resources
 from csp_engine.language.reading.decoding import decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
-from csp_engine.language.syntax import For, If, Include, Param, Statement, Title
+from csp_engine.language.syntax import For, If, Include, Node, Param, Statement, Title
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.limits import MAX_INCLUDE_DEPTH, MAX_INCLUDES, past_limit
 from csp_engine.model.source import Source, Span
@@ -41,6 +41,7 @@ class File:
         self.title: str | None = None
         self.own_params: list[str] = []
         self.params: list[str] = []  # also those of included files that no `with` sets
+        self.defaults: dict[str, Node | None] = {}  # of all those
         self.inclusions = 0  # direct or not
 
 
@@ -57,7 +58,8 @@ def parse_file(
     if len(titles) > 1:
         raise PuzzleError("this puzzle already has a title", titles[1].span)
     file.title = titles[0].text if titles else None
-    file.own_params = [each.name.name for each in statements if isinstance(each, Param)]
+    file.defaults = {each.name.name: each.default for each in statements if isinstance(each, Param)}
+    file.own_params = list(file.defaults)
     file.params = list(file.own_params)
     for statement in statements:
         if isinstance(statement, Include):
@@ -132,6 +134,7 @@ def _include(file: File, statement: Include, included: File) -> None:
         fixed.add(name.name)
     file.includes[statement] = included
     file.params += [name for name in included.params if name not in fixed]
+    file.defaults = included.defaults | file.defaults
     file.title = file.title or included.title
 
 

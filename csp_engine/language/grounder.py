@@ -7,9 +7,10 @@ from typing import final
 
 from csp_engine.language import syntax
 from csp_engine.language.files import File
-from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.budget import Budget, Foresight
 from csp_engine.language.grounding.declarations import Declarer
 from csp_engine.language.grounding.expressions import ExpressionReader
+from csp_engine.language.grounding.forecast import Forecast
 from csp_engine.language.grounding.givens import given_clues
 from csp_engine.language.grounding.labels import label_of
 from csp_engine.language.grounding.loops import bind, unroll
@@ -30,7 +31,7 @@ from csp_engine.model.walking import hidden_unknown
 
 
 @final
-class Grounder:
+class Grounder(Foresight):
     def __init__(self, relations: Mapping[str, Relation], deadline: Deadline) -> None:
         self.puzzle = Puzzle()
         self.budget = Budget(deadline)
@@ -48,6 +49,11 @@ class Grounder:
         self.supplied: dict[Statement, object] = {}  # the value of each param that was set
         self.branches: dict[Statement, object] = {}  # the condition of each `if` outside any loop
         self.open_loops = 0
+        # Where the statement at hand stands, among those of its file.
+        self.top_block: list[Statement] = []
+        self.top_place = 0
+        self.top_scope = self.scope
+        self.has_forecast = False
 
     def ground(self, file: File, params: dict[str, object]) -> None:
         self.puzzle.title = file.title
@@ -66,15 +72,26 @@ class Grounder:
     def _run_file(self, file: File, params: dict[str, object], scope: Scope) -> None:
         outer_file, outer_params = self.file, self.params
         self.file, self.params = file, params
+        if file.statements:
+            self.puzzle.warnings += file.statements[0].span.source.warnings.values()
         self.run(file.statements, scope, True, True)
         self.file, self.params = outer_file, outer_params
-        self.reader.results = None
+        self.reader.results = self.budget.foresight = None
+
+    def is_past(self, steps: int) -> bool:
+        rest = self.top_block[self.top_place :][: 1 if self.has_forecast else None]
+        self.has_forecast = True
+        if self.states.first is not None:
+            return False  # these are read later, in each state
+        return Forecast(self.reader, steps).is_too_much(rest, self.top_scope)
 
     def run(self, block: list[Statement], scope: Scope, guard: object, is_top: bool) -> None:
         """Runs a block whose constraints need hold only where the guard does."""
-        for statement in block:
+        for place, statement in enumerate(block):
             if is_top:
                 self.reader.results = {}
+                self.top_block, self.top_place, self.top_scope = block, place, scope
+                self.budget.foresight, self.budget.started_at = self, self.budget.steps
             if self.open_loops == 0:
                 self.scopes[statement] = scope
             try:

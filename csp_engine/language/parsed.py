@@ -13,7 +13,7 @@ from csp_engine.model.constants import from_python
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError, describe, did_you_mean
 from csp_engine.model.expressions import Relation
-from csp_engine.model.limits import collector_paused, deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION, CollectorPause
 from csp_engine.model.source import Source, Span
 
 __all__ = ["Grounded", "ParsedPuzzle", "constant", "find"]
@@ -31,7 +31,7 @@ class Grounded:
         from csp_engine.language.reading.parser import parse_expression
 
         self.grounder.budget.restart(Deadline())
-        with deep_recursion():
+        with DEEP_RECURSION:
             return self.grounder.reader.value(parse_expression(source), self.grounder.scope)
 
 
@@ -56,7 +56,7 @@ class ParsedPuzzle:
         for name in params:
             files.check_param(self.file, name, None)
         grounder = Grounder(relations, deadline or Deadline())
-        with collector_paused(), deep_recursion():
+        with CollectorPause(), DEEP_RECURSION:
             grounder.ground(self.file, {name: from_python(params[name]) for name in params})
         if not self.file.statements:
             start = Span(self.source, 0, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,10 @@ from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle, find
 from csp_engine.language.reading.decoding import clean, decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
+from csp_engine.language.syntax import Literal, Node
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Relation
+from csp_engine.model.printing import quote
 from csp_engine.model.source import Source
 from csp_engine.plugins.registry import Relations
 from csp_engine.solving.session import Recipe, Session
@@ -27,6 +29,9 @@ class PuzzleFile:
         self._parsed = parsed
         self.title = parsed.title
         self.params = frozenset(parsed.params)
+        defaults = parsed.file.defaults
+        self.required = {name for name in parsed.params if defaults[name] is None}
+        self.texts = {name for name in parsed.params if _is_text(defaults[name])}
         self._sent: dict[str, Callable[[], Relation]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -51,10 +56,28 @@ class PuzzleFile:
         for name in names:
             files.check_param(self._parsed.file, name, None)
 
+    def misnamed(self, keys: Collection[str]) -> str | None:
+        """Why the keys of one instance look like a slip, if they do."""
+        others = [key for key in keys if key not in self.params and key != "id"]
+        if others and self.params.isdisjoint(keys):
+            known = (
+                f"its params are {_listed(self._parsed.params)}" if self.params else "it has none"
+            )
+            return f"an instance sets no param of the puzzle, only {_listed(others)}: {known}"
+        for name in self._parsed.params:
+            for key in others if name not in keys else []:
+                if _is_one_slip(str(key).strip().casefold(), name.casefold()):
+                    return f"the key `{key}` is no param, and so ignored: did you mean `{name}`?"
+        return None
+
     def session(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Session:
         grounded = self._parsed.ground(params, Relations(deadline, self._sent), deadline)
         recipe = Recipe(self._parsed.source.name, partial(self.session, params))
         return Session(grounded.puzzle, grounded, recipe)
+
+
+def _is_text(default: Node | None) -> bool:
+    return isinstance(default, Literal) and isinstance(default.value, str)
 
 
 def _parsed_again(source: Source, included: list[files.Texts]) -> PuzzleFile:
@@ -68,3 +91,14 @@ def read_source(name: str) -> Source:
 
 def _standard_input() -> Source:
     return decode("<stdin>", sys.stdin.buffer.read(MAX_FILE_SIZE + 1))
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(quote, names[:20])) + (", ..." if len(names) > 20 else "")
+
+
+def _is_one_slip(a: str, b: str) -> bool:
+    """Whether they differ by at most one character, or by two that have changed places."""
+    while a and a[0] == b[:1]:
+        a, b = a[1:], b[1:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]

@@ -12,7 +12,7 @@ from csp_engine.minizinc.builder import PuzzleBuilder
 from csp_engine.minizinc.reader import read
 from csp_engine.minizinc.unbounded import Unbounded
 from csp_engine.model.deadline import OutOfTimeError
-from csp_engine.model.limits import collector_paused
+from csp_engine.model.interpreter import CollectorPause
 from csp_engine.model.source import Source
 from csp_engine.solving.enumeration import Enumeration
 from csp_engine.solving.limits import Limits
@@ -70,7 +70,7 @@ class FlatZincRun:
             self._write_statistics()
 
     def _load(self, source: Source) -> tuple[Session, Unbounded]:
-        with collector_paused():
+        with CollectorPause():
             program = read(source, self._limits)
             is_listed = program.objective is None and self._flags.most != 1
             builder = PuzzleBuilder(program, self._limits, is_listed, self._flags.free)

@@ -17,7 +17,7 @@ from csp_engine.model.values import Array, Item, check_size, key_of
 
 
 def from_python(value: object) -> object:
-    """A copy in the language's own types. A float is read as it prints: 0.1 is one tenth."""
+    """A copy in the language's own types. A float is read as it prints, and NaN as `none`."""
     check_size(value)
     return _convert(value)
 
@@ -62,8 +62,8 @@ def _convert(value: object) -> object:
         return whole(value)
     if isinstance(value, Integral):
         return int(value)
-    if isinstance(value, (float, Decimal)) and math.isfinite(value):
-        return whole(Fraction(str(value)))
+    if isinstance(value, (float, Decimal)) and not math.isinf(value):
+        return None if math.isnan(value) else whole(Fraction(str(value)))
     if isinstance(value, Iterable):
         return from_python(list(value))
     raise PuzzleError(f"a puzzle cannot hold the value {value!r}")

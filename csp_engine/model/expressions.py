@@ -125,6 +125,9 @@ class Relation:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.name,)
+
     def build(self, arguments: list[object]) -> object:
         """The Boolean operand for a call with these values of the language, once checked."""
         raise NotImplementedError

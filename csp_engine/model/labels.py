@@ -11,3 +11,6 @@ class Label:
 
     def text(self) -> str:
         return self._text
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Label, (self.text(),)

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Final
 
 from csp_engine.model.errors import PuzzleError
@@ -21,8 +17,6 @@ MAX_OPEN_EXPRESSIONS: Final = 6_000  # begun and not finished, over all those ca
 MAX_INCLUDE_DEPTH: Final = 20
 MAX_INCLUDES: Final = 1_000
 
-_PYTHON_FRAMES: Final = 8 * MAX_OPEN_EXPRESSIONS
-
 
 def past_limit(what: str, limit: int, unit: str) -> PuzzleError:
     return PuzzleError(f"{what} is past the limit of {limit:,} {unit}")
@@ -32,26 +26,3 @@ def check_length(length: int) -> None:
     """Call before making a list."""
     if length > MAX_LENGTH:
         raise past_limit("this list", MAX_LENGTH, "entries")
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """Lets uncompiled code recurse as far as the limits above allow."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _PYTHON_FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """For work that makes many objects and no garbage: collecting would only multiply its time."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()

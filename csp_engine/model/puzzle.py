@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import mypyc_attr
@@ -11,6 +12,7 @@ from csp_engine.model.labels import Label
 from csp_engine.model.plans import Phase
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item
+from csp_engine.model.walking import bottom_up, subexpressions
 
 if TYPE_CHECKING:
     from csp_engine.model.states import System
@@ -19,6 +21,19 @@ if TYPE_CHECKING:
 RULE: Final = 0
 CLUE: Final = 1
 STRUCTURE: Final = 2  # implied by a declaration, so never dropped: a category's rows differ
+
+_PICKLED: Final = (
+    "title",
+    "unknowns",
+    "shown",
+    "entities",
+    "enums",
+    "constraints",
+    "objective",
+    "plan",
+    "asks",
+    "family",
+)
 
 
 @mypyc_attr(serializable=True)
@@ -30,6 +45,7 @@ class Constraint:
         self.span = span
 
 
+@mypyc_attr(serializable=True)
 class Ask:
     def __init__(self, value: object, label: Label, span: Span | None) -> None:
         self.value = value  # any value of the language
@@ -47,6 +63,7 @@ class Objective:
         self.span = span
 
 
+@mypyc_attr(serializable=True)
 class Entities:
     """A logic grid. The first category's rows are constants, the others' are unknowns in 1..n."""
 
@@ -60,7 +77,6 @@ class Entities:
         return len(next(iter(self.categories.values())))
 
 
-@mypyc_attr(serializable=True)
 class Puzzle:
     def __init__(self) -> None:
         self.title: str | None = None
@@ -75,6 +91,25 @@ class Puzzle:
         self.asks: list[Ask] = []
         self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
         self.warnings: list[str] = []  # each as `errors.describe` gives it
+        self.family = b""  # shared with its copies, which take its terms; empty until it has one
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It travels without its `system` and what its file `named`."""
+        roots = [each.condition for each in self.constraints] + [each.value for each in self.asks]
+        roots.append(None if self.objective is None else self.objective.value)
+        self.found_family()
+        return _assembled, (bottom_up(roots), {name: getattr(self, name) for name in _PICKLED})
+
+    def found_family(self) -> None:
+        self.family = self.family or os.urandom(16)
+
+    def shares(self, other: Puzzle, value: object) -> bool:
+        """Whether a value of another puzzle means the same in this one, as in a copy."""
+        if not self.family or self.family != other.family:
+            return False
+        own = self.unknowns
+        unknowns = [part for part in subexpressions(value) if isinstance(part, Unknown)]
+        return all(x.number < len(own) and _is_twin(x, own[x.number]) for x in unknowns)
 
     def extended(self, constraints: list[Constraint]) -> Puzzle:
         """A copy, with any more constraints, that later changes to this one do not reach."""
@@ -89,6 +124,7 @@ class Puzzle:
         copy.objective = self.objective
         copy.plan = list(self.plan)
         copy.asks = list(self.asks)
+        copy.family = self.family
         return copy
 
     def under(self, constraints: list[Constraint]) -> Puzzle:
@@ -103,6 +139,17 @@ class Puzzle:
     def apart_from(self, constraints: list[Constraint]) -> list[Constraint]:
         left_out = set(constraints)
         return [constraint for constraint in self.constraints if constraint not in left_out]
+
+
+def _is_twin(a: Unknown, b: Unknown) -> bool:
+    return (a.name, a.index, a.domain, a.hidden) == (b.name, b.index, b.domain, b.hidden)
+
+
+def _assembled(_: object, fields: dict[str, object]) -> Puzzle:
+    puzzle = Puzzle()
+    for name, value in fields.items():
+        setattr(puzzle, name, value)
+    return puzzle
 
 
 def unnamed(condition: object) -> Constraint:

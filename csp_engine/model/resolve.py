@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from csp_engine.model.evaluator import UNDEFINED, Evaluator
 from csp_engine.model.expressions import MIXED, Expr
-from csp_engine.model.limits import deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.lists import entries
 from csp_engine.model.printing import interpolate
 from csp_engine.model.values import Array, Sentence, plain
-
-_SHALLOW: Final = 100  # levels that the evaluator can descend within Python's usual limit
 
 
 def resolve(value: object, evaluator: Evaluator) -> object:
@@ -21,7 +17,8 @@ def resolve(value: object, evaluator: Evaluator) -> object:
     """
     value = plain(value)
     if isinstance(value, Expr):
-        result = _evaluate(value, evaluator)
+        with DEEP_RECURSION:
+            result = evaluator.value(value)
         if result is UNDEFINED:
             return None
         return resolve(result, evaluator) if value.kind == MIXED else result
@@ -36,10 +33,3 @@ def resolve(value: object, evaluator: Evaluator) -> object:
     if isinstance(value, Sentence):
         return interpolate(value.texts, [resolve(hole, evaluator) for hole in value.holes])
     return entries(value) if isinstance(value, range) else value
-
-
-def _evaluate(expr: Expr, evaluator: Evaluator) -> object:
-    if expr.depth < _SHALLOW:
-        return evaluator.value(expr)
-    with deep_recursion():
-        return evaluator.value(expr)

@@ -12,6 +12,7 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
+        self.warnings: dict[str, str] = {}  # from reading it, by what they are about
 
 
 @mypyc_attr(serializable=True)

@@ -58,6 +58,7 @@ class Occupant(Item):
         self.peers = peers
 
 
+@mypyc_attr(serializable=True)
 class Sentence:
     """A text with unknowns in its holes. It can be asked for, and is filled in by a solution."""
 

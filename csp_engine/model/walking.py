@@ -23,6 +23,11 @@ def subexpressions(value: object) -> list[Expr]:
     return list(found)
 
 
+def bottom_up(value: object) -> list[Expr]:
+    """Its expressions, each after its operands. Pickling these first saves it from recursing."""
+    return sorted(subexpressions(value), key=lambda part: part.depth)
+
+
 def scope_of(value: object) -> list[int]:
     """The numbers of the unknowns that a value depends on, in order."""
     return sorted([part.number for part in subexpressions(value) if isinstance(part, Unknown)])

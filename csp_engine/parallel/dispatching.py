@@ -15,7 +15,6 @@ from typing import Any, Final
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
 from csp_engine.parallel import worker
-from csp_engine.parallel.pickling import pack
 from csp_engine.parallel.pools import LocalPool, check_connection, interrupts_held, width
 from csp_engine.version import __version__
 
@@ -42,7 +41,7 @@ class Dispatcher:
 
     def __init__(self, executor: Executor, job: worker.Job, deadline: Deadline) -> None:
         self._executor = executor
-        self._job = pack(job)
+        self._job = pickle.dumps(job)
         self._key = os.urandom(16).hex()
         self._deadline = deadline
         self._serials = count()
@@ -111,7 +110,7 @@ class Dispatcher:
     def _submit(self, ticket: Ticket, is_asked_for: bool = False) -> None:
         job = self._job if is_asked_for or len(self._job) < _SMALL_JOB else None
         seconds = self._deadline.ends - perf_counter()
-        call = __version__, self._key, job, pack(ticket.task), seconds
+        call = __version__, self._key, job, pickle.dumps(ticket.task), seconds
         try:
             future = self._executor.submit(worker.serve, *call, next(self._serials))
         except Exception as error:

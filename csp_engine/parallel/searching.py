@@ -10,9 +10,8 @@ from typing import Final
 from csp_engine.kernel.guiding_paths import GuidingPath, Splitter, backtrack, split_off
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
-from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.puzzle import Puzzle, unnamed
 from csp_engine.parallel.dispatching import LOST, Dispatcher, Ticket
-from csp_engine.parallel.pickling import Searchable
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import (
     FIXPOINT,
@@ -78,7 +77,9 @@ class Searching:
     def __init__(
         self, puzzle: Puzzle, branch: str, seed: int, optimum: Optimum | None, listing: bool
     ) -> None:
-        self.searchable = Searchable(puzzle)
+        # No worker reads a label, and making their texts would take long.
+        self.puzzle = puzzle.under([unnamed(each.condition) for each in puzzle.constraints])
+        self.puzzle.objective, self.puzzle.plan = puzzle.objective, puzzle.plan
         self.branch = branch
         self.seed = seed
         self.optimum = optimum
@@ -95,7 +96,7 @@ class _Walker:
     """A worker's solver, which it keeps from task to task with all that it has learned."""
 
     def __init__(self, job: Searching, limits: Limits) -> None:
-        puzzle = job.searchable.puzzle
+        puzzle = job.puzzle
         self._solver = solver = Solver(puzzle, limits)
         self._splitter = Splitter(solver.search)
         self._most = 1 + _VALUES_A_TASK // (1 + len(puzzle.unknowns)) if job.listing else None

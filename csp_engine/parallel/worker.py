@@ -8,7 +8,6 @@ import traceback
 from typing import Any, Final, Protocol
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.parallel.pickling import pack
 from csp_engine.solving.limits import Limits
 from csp_engine.version import __version__
 
@@ -42,9 +41,9 @@ def serve(
             return NEEDS_JOB, b""
         else:
             unpacked = pickle.loads(job)
-        result = pack(unpacked.work(pickle.loads(task), limits))
+        result = pickle.dumps(unpacked.work(pickle.loads(task), limits))
     except Exception as error:
-        return RAISED, pack(portable(error))
+        return RAISED, pickle.dumps(portable(error))
     kept[key] = unpacked
     if len(kept) > _JOBS_KEPT:
         del kept[next(iter(kept))]
@@ -56,7 +55,7 @@ def portable(error: Exception) -> Exception:
     if not isinstance(error, PuzzleError):
         error.add_note("On a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
     try:
-        pickle.loads(pack(error))
+        pickle.loads(pickle.dumps(error))
     except Exception:
         return RuntimeError(f"a worker raised {error!r}")
     return error

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from csp_engine.language.parsed import Grounded
-from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.states import System
 from csp_engine.solving import variations
 from csp_engine.solving.enumeration import Enumeration, SolverEnumeration
 from csp_engine.solving.limits import Limits
@@ -18,19 +18,11 @@ if TYPE_CHECKING:
     from csp_engine.solving.routes import RouteEnumeration
 
 
-class Recipe:
-    """How another process gets the same session: from its file, by each `assume` and `drop`."""
+class Recipe(NamedTuple):
+    """How to get the session afresh, here or in another process, as its file has it."""
 
-    def __init__(self, file_name: str, load: Callable[[Deadline], Session]) -> None:
-        self.file_name = file_name
-        self.load = load
-        self.changes: list[tuple[str, tuple[str, ...]]] = []
-
-    def follow(self, deadline: Deadline) -> Session:
-        session = self.load(deadline)
-        for method, arguments in self.changes:
-            getattr(session, method)(*arguments)
-        return session
+    file_name: str
+    load: Callable[[], Session]
 
 
 class Session:
@@ -45,6 +37,17 @@ class Session:
         self.cache: dict[type, Any] = {}  # what each service has built, until the puzzle changes
         self._frozen: Puzzle | None = None
         self._idle: list[Solver] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A file is ground again, as its names are no plain data. Then the changes are made."""
+        self.puzzle.found_family()
+        changed = self.puzzle.extended([])
+        if self.grounded is None:
+            return _built_again, (changed, self.puzzle.system)
+        stated = {each: place for place, each in enumerate(self.grounded.grounder.stated)}
+        places = [stated.get(each) for each in changed.constraints]
+        changed.constraints = [each for each in changed.constraints if each not in stated]
+        return _loaded_again, (self.recipe, changed, places)
 
     @property
     def questions(self) -> list[str]:
@@ -79,16 +82,10 @@ class Session:
 
     def assume(self, text: str) -> None:
         self.changing().constraints.append(variations.assumption(self.names("use `clue`"), text))
-        self._note("assume", text)
 
     def drop(self, *labels: str) -> None:
         puzzle = self.changing()
         puzzle.constraints = variations.without(puzzle.constraints, labels)
-        self._note("drop", *labels)
-
-    def _note(self, method: str, *arguments: str) -> None:
-        if self.recipe is not None:
-            self.recipe.changes.append((method, arguments))
 
     def search(
         self, limits: Limits, branch: str = "auto", seed: int = 0, algorithm: str = "auto"
@@ -113,6 +110,25 @@ class Session:
             hint = "a state puzzle has `state`, `move` and `goal` in place of unknowns"
             raise PuzzleError("only a state puzzle has a graph", None, hint)
         return RouteEnumeration(self.puzzle.system, limits, algorithm)
+
+
+def _built_again(puzzle: Puzzle, system: System | None) -> Session:
+    puzzle.system = system
+    return Session(puzzle)
+
+
+def _loaded_again(recipe: Recipe, changed: Puzzle, places: list[int | None]) -> Session:
+    """Each place is that of a constraint in the file, or None for the next of the `changed`."""
+    session = recipe.load()
+    puzzle, added = session.puzzle, iter(changed.constraints)
+    puzzle.constraints = [next(added) if at is None else puzzle.constraints[at] for at in places]
+    puzzle.unknowns += changed.unknowns[len(puzzle.unknowns) :]
+    puzzle.asks += changed.asks[len(puzzle.asks) :]
+    puzzle.shown, puzzle.enums = changed.shown | puzzle.shown, changed.enums
+    puzzle.entities = puzzle.entities or changed.entities
+    puzzle.objective = puzzle.objective or changed.objective
+    puzzle.family = changed.family
+    return session
 
 
 def _misplaced(option: str, kind: str, instead: str) -> PuzzleError:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.model.constants import to_python
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.resolve import resolve
+
+_FIELDS: Final = ("values", "answers", "objective", "moves", "cost", "states")
 
 
 class SolutionData:
@@ -30,8 +33,14 @@ class SolutionData:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels without its puzzle."""
-        fields = ("values", "answers", "objective", "moves", "cost", "states")
-        return SolutionData, (), {field: getattr(self, field) for field in fields}
+        return SolutionData, (), {field: getattr(self, field) for field in _FIELDS}
+
+    def twin(self) -> SolutionData:
+        """The same solution of the same puzzle, with values of its own."""
+        twin = object.__new__(type(self))
+        for name, value in vars(self).items():
+            vars(twin)[name] = deepcopy(value) if name in _FIELDS else value
+        return twin
 
 
 class Assignment(SolutionData):

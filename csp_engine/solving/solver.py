@@ -17,7 +17,7 @@ from csp_engine.kernel.search import EXHAUSTED, IMPROVED, PAUSED, SOLUTION, Sear
 from csp_engine.kernel.store import value_in
 from csp_engine.lowering.lower import Lowered
 from csp_engine.model.deadline import Deadline, MemoryLimitError, Relay, StoppedError
-from csp_engine.model.limits import collector_paused, deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION, CollectorPause
 from csp_engine.model.puzzle import Constraint, Puzzle
 from csp_engine.solving.build import BUILD
 from csp_engine.solving.limits import Limits
@@ -59,7 +59,7 @@ class Solver:
         self, puzzle: Puzzle, deadline: Deadline, optional: list[Constraint] | None = None
     ) -> None:
         self.relay = Relay(deadline)  # users' constraints keep it
-        with collector_paused(), deep_recursion():
+        with CollectorPause(), DEEP_RECURSION:
             lowered = Lowered(puzzle, self.relay, optional)
         # By the next call, what a user's function reads may have changed.
         self.is_reusable = not lowered.runs_user_code
@@ -144,7 +144,7 @@ class Solver:
         outcome = self.next(limits, budget)
         if outcome is not FAILURE:
             return outcome
-        return Unsatisfiable(self._core() if core else assumptions)
+        return Unsatisfiable(self._core(assumptions) if core else assumptions)
 
     def _gather(self, assumptions: list[Lit]) -> i64:
         """Every selector, and then the other assumptions, as words. Gives how many words."""
@@ -162,10 +162,12 @@ class Solver:
             assumed[at], assumed[at + 1] = literal.cell, literal.mask
         return length
 
-    def _core(self) -> list[Lit]:
+    def _core(self, assumptions: list[Lit]) -> list[Lit]:
         """A selector that is off only takes a constraint away, so no core needs it."""
-        assumed = self.assumed
-        core = [Lit(assumed[2 * at - 2], assumed[2 * at - 1]) for at in analyze_final(self.network)]
+        assumed, notes = self.assumed, analyze_final(self.network)
+        if notes is None:
+            return assumptions
+        core = [Lit(assumed[2 * at - 2], assumed[2 * at - 1]) for at in notes]
         return [each for each in core if self.place_of[each.cell] < 0 or each.mask == ON]
 
     def stay_near(self, solution: Satisfied) -> None:

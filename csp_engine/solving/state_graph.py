@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from csp_engine.model.deadline import MEMORY_LIMIT, MemoryLimitError
 from csp_engine.model.expressions import Number
-from csp_engine.model.limits import deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.solving.limits import LimitError
 from csp_engine.solving.routes import Route, RouteEnumeration, shown_state
 
@@ -65,7 +65,7 @@ def has_more_states(search: RouteEnumeration, most: int) -> bool:
     system = search.system
     waiting = [system.start] if system.start_is_allowed else []
     seen = set(waiting)
-    with deep_recursion():
+    with DEEP_RECURSION:
         while waiting and len(seen) <= most:
             search.pulse()
             for step in system.successors(waiting.pop(0)):

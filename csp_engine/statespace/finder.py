@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.limits import deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.states import System
 from csp_engine.statespace.best_first import BestFirst
 from csp_engine.statespace.breadth_first import from_both_ends, from_the_start
@@ -71,7 +71,7 @@ class Finder:
             self.meter.held = 0
             self.system.heed(self.meter.pulse)
             try:
-                with deep_recursion():
+                with DEEP_RECURSION:
                     return search(self._space())
             except RescaleError as error:
                 self.scale = error.scale

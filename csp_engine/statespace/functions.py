@@ -97,7 +97,7 @@ def _exact(value: object, function: str, *arguments: object) -> Number:
     if isinstance(value, Rational):
         return cast(Number, from_python(value))
     if isinstance(value, (Real, Decimal)) and math.isfinite(value):
-        return cast(Number, from_python(value if isinstance(value, Decimal) else float(value)))
+        return cast(Number, from_python(value if isinstance(value, Decimal) else float(str(value))))
     called = _as_called(function, arguments)
     raise PuzzleError(f"`{called}` returned {reprlib.repr(value)}, not a finite number")
 

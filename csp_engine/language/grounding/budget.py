@@ -18,6 +18,12 @@ _MARGIN: Final = 2
 _ENTRIES_PER_STEP: Final = 4
 
 
+class Foresight:
+    def is_past(self, steps: int) -> bool:
+        """Whether the statement at hand and those after it are certain to take more steps."""
+        raise NotImplementedError
+
+
 @final
 class Budget:
     def __init__(self, deadline: Deadline) -> None:
@@ -25,6 +31,8 @@ class Budget:
         self.pulse: Callable[[], None] | None = None  # of a search that runs moves as written
         self.steps = 0
         self.next_check = _CHECK_EVERY
+        self.foresight: Foresight | None = None  # asked once, if a statement takes long
+        self.started_at = 0  # that statement
 
     def restart(self, deadline: Deadline) -> None:
         self.deadline = deadline
@@ -42,6 +50,12 @@ class Budget:
         self.next_check = self.steps + _CHECK_EVERY
         self.expect(0)
         self.deadline.check()
+        foresight = self.foresight
+        if foresight is not None and self.steps > self.started_at + _SAMPLE:
+            steps, self.foresight = self.steps, None
+            if foresight.is_past(MAX_STEPS - self.started_at):
+                raise _too_much()
+            self.steps, self.next_check = steps, steps + _CHECK_EVERY
         if self.pulse is not None:
             self.pulse()
 

@@ -12,7 +12,7 @@ from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, Ya
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
-__all__ = ["read_data", "read_line"]
+__all__ = ["read_data", "read_line", "read_value"]
 
 
 def read_data(source: Source) -> dict[str, object]:
@@ -31,6 +31,14 @@ def read_data(source: Source) -> dict[str, object]:
     return {key.text: _value(value) for key, value in root.pairs}
 
 
+def read_value(source: Source) -> object:
+    """Whatever a JSON or YAML file holds."""
+    if source.name.lower().endswith(".json"):
+        return _json_value(source)
+    root = compose(source)
+    return None if root is None else _value(root)
+
+
 def read_line(name: str, number: int, line: str) -> dict[str, object]:
     """The mapping on one line of a JSON Lines file; lines are numbered from 1."""
     if not line.isascii():
@@ -44,6 +52,13 @@ def read_line(name: str, number: int, line: str) -> dict[str, object]:
 
 
 def _json_mapping(source: Source) -> dict[str, object]:
+    value = _json_value(source)
+    if not isinstance(value, dict):
+        raise _no_mapping(Span(source, 0, 1))
+    return value
+
+
+def _json_value(source: Source) -> object:
     text = source.text
     start = Span(source, 0, 1)
     try:
@@ -68,9 +83,8 @@ def _json_mapping(source: Source) -> dict[str, object]:
     except _Refused as refusal:
         place = max(0, text.rfind(refusal.text))
         raise PuzzleError(refusal.message, Span(source, place, place + len(refusal.text))) from None
-    if not isinstance(value, dict):
-        raise _no_mapping(start)
-    if text.count("[") + text.count("{") > MAX_NESTING and _is_too_deep(value):
+    is_nested = isinstance(value, (list, dict)) and text.count("[") + text.count("{") > MAX_NESTING
+    if is_nested and _is_too_deep(value):
         raise too_deep(start)
     return _composed(value) if "\\u" in text else value
 
@@ -130,8 +144,13 @@ def _no_mapping(span: Span) -> PuzzleError:
 
 def _value(node: YamlNode) -> object:
     if isinstance(node, Scalar):
+        node.warn_if_text()
+        if node.text == "none" and not node.style:
+            node.warn("no value, not as text", "write `null` for no value, or quote the text")
         return node.value()
     if isinstance(node, Sequence):
         return [_value(item) for item in node.items]
     assert isinstance(node, Mapping)
+    for key, _ in node.pairs:
+        key.warn_if_text()
     return {key.value() if key.is_number else key.text: _value(value) for key, value in node.pairs}

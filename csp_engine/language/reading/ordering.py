@@ -106,12 +106,12 @@ def free_names(node: Node) -> list[str]:
         return names
     if isinstance(node, syntax.Call):
         names.append(f"{node.function.name}()")
-    for child in _children(node):
+    for child in children(node):
         names += free_names(child)
     return names
 
 
-def _children(node: Node) -> list[Node]:
+def children(node: Node) -> list[Node]:
     if isinstance(node, syntax.Series):
         return node.items
     if isinstance(node, syntax.Chain):

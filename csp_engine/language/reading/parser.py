@@ -25,7 +25,7 @@ from csp_engine.language.reading.parse_table import (
 from csp_engine.language.reading.passage import Passage
 from csp_engine.language.syntax import Literal, Name, Node, Statement, Template
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.limits import collector_paused
+from csp_engine.model.interpreter import CollectorPause
 from csp_engine.model.source import Source
 
 __all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
@@ -52,7 +52,7 @@ def parse_passage(passage: Passage, start: str) -> Any:
     """What the grammar's rule `start` makes of a passage."""
     if len(passage.text) < _LONG_TEXT:
         return _Parser(passage, start).run()
-    with collector_paused():
+    with CollectorPause():
         return _Parser(passage, start).run()
 
 

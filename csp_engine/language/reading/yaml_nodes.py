@@ -8,14 +8,20 @@ from typing import Any, Final
 from csp_engine.language.reading import literals
 from csp_engine.language.reading.limits import MAX_ALIASED_SIZE, MAX_NESTING, too_deep
 from csp_engine.language.reading.passage import Passage
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.errors import PuzzleError, describe
 from csp_engine.model.source import Source, Span
 
 # With a leading zero, digits are a code or a row of a grid, and stay text.
 _NUMBER: Final = r"[-+]?(0|[1-9][0-9]*(_[0-9]{3})*)(\.[0-9]+)?([eE][-+][0-9]+)?"
 _BOOLEANS: Final = ("true", "True", "TRUE", "false", "False", "FALSE")
 _NOTHING: Final = ("", "~", "null", "Null", "NULL", "none")
+# What YAML's own schemas take for numbers, apart from `007` and `1:30`, which are often meant so.
+_NUMBER_ELSEWHERE: Final = (
+    r"(?i)[-+]?(0x[0-9a-f_]+|0o[0-7_]+|0b[01_]+|\.inf|\.nan"
+    r"|((0|[1-9][0-9_]*[0-9]|[1-9])(\.[0-9_]*)?|\.[0-9]+)(e[-+]?[0-9]+)?)"
+)
 _QUOTE_IT: Final = "put the whole value in single quotes"
+_MOST_WARNINGS: Final = 5
 _ENCLOSED: Final = r""""[^"]*"|'[^']*'|\{[^{}]*\}|\[[^\[\]]*\]"""
 _FULL_WIDTH_KEY: Final = rf"""((?:{_ENCLOSED}|[^"'#{{\[\uff1a])++)\uff1a *"""
 # (what the line that YAML refused holds, hint)
@@ -66,6 +72,16 @@ class Scalar(YamlNode):
         if not self.style and self.text in _BOOLEANS:
             return self.text.lower() == "true"
         return None if not self.style and self.text in _NOTHING else self.text
+
+    def warn_if_text(self) -> None:
+        """Call where its `value` is taken as it is, and other readers of YAML may differ."""
+        if not self.style and not self.is_number and re.fullmatch(_NUMBER_ELSEWHERE, self.text):
+            self.warn("text, not as a number", "write a number as `0.5` or `16`, or quote the text")
+
+    def warn(self, reading: str, hint: str) -> None:
+        warnings = self.span.source.warnings
+        if self.text not in warnings and len(warnings) < _MOST_WARNINGS:
+            warnings[self.text] = describe(f"`{self.text}` is read as {reading}", self.span, hint)
 
     def passage(self) -> Passage:
         """The text, with the place in the file of each character."""

@@ -11,7 +11,7 @@ from csp_engine.language.reading.ordering import declared_names, sort_declaratio
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.language.syntax import Labelled, Node, Statement, Template
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.limits import collector_paused
+from csp_engine.model.interpreter import CollectorPause
 from csp_engine.model.source import Source, Span
 
 __all__ = ["parse_yaml"]
@@ -35,7 +35,7 @@ _BLOCK_KEYS: Final = ("for", "if", "let", "label", "then", "else")
 
 def parse_yaml(source: Source) -> list[Statement]:
     """The statements of a YAML puzzle: its declarations sorted by what they use, then the rest."""
-    with collector_paused():
+    with CollectorPause():
         return _statements(source)
 
 

@@ -168,6 +168,7 @@ def constant(node: YamlNode, known: set[str] | None, words: bool = False) -> Nod
     try:
         formula: Node = parse_passage(node.passage(), "formula")
     except PuzzleError:
+        node.warn_if_text()
         return Literal(node.span, value)
     used = free_names(formula)
     if known is None or not used or any(n in known or n.endswith("()") for n in used):
@@ -202,4 +203,5 @@ def _parts(node: Scalar) -> list[Scalar]:
 
 
 def _item(node: Scalar) -> Node:
+    node.warn_if_text()
     return Literal(node.span, node.value() if node.is_number else node.text)

@@ -14,9 +14,9 @@ from csp_engine.language.states.variables import OUTSIDE, Variable
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Number
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.kinds import number
 from csp_engine.model.labels import Label
-from csp_engine.model.limits import deep_recursion
 from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.resolve import resolve
 from csp_engine.model.states import System, Transition
@@ -52,7 +52,7 @@ class WrittenSystem(System):
 
     def successors(self, state: Hashable) -> list[Transition]:
         steps: list[Transition] = []
-        with deep_recursion():
+        with DEEP_RECURSION:
             self._enter(state, True)
             for move in self.moves:
                 self._expand(move, 0, move.scope, state, steps)
@@ -115,13 +115,13 @@ class WrittenSystem(System):
         return all(self.reader.condition(each.node, each.scope) for each in conditions)
 
     def is_goal(self, state: Hashable) -> bool:
-        with deep_recursion():
+        with DEEP_RECURSION:
             return self.holds(self.goals, state)
 
     def estimate(self, state: Hashable) -> Number:
         """The greatest of the estimates that are defined, and at least 0."""
         best: Any = 0
-        with deep_recursion():
+        with DEEP_RECURSION:
             self._enter(state, False)
             for each in self.estimates:
                 try:
@@ -136,7 +136,7 @@ class WrittenSystem(System):
 
     def answers(self, state: Hashable) -> list[object]:
         found = [resolve(ask.value, Evaluator([])) for ask in self.reader.puzzle.asks]
-        with deep_recursion():
+        with DEEP_RECURSION:
             self._enter(state, False)
             for place, ask in self.asks.items():
                 try:
@@ -160,7 +160,7 @@ class WrittenSystem(System):
             value = resolve(each.value, evaluator) if has_unknown(each.value) else each.value
             known = known.bind(each.name, value, True)
         state = self.state_of(assignment)
-        with deep_recursion():
+        with DEEP_RECURSION:
             self._enter(state, True)
             effect = self.runner.effect(declared, known)
         assert effect is not None
@@ -169,7 +169,7 @@ class WrittenSystem(System):
     def text(self, move: DeclaredMove, scope: Scope, state: Hashable) -> str:
         """The label of the pass that ended in this scope."""
         label = move.statement.label
-        with deep_recursion():
+        with DEEP_RECURSION:
             self._enter(state, True)
             return interpolate(label.texts, self.reader.values(label.holes, scope))
 

@@ -9,15 +9,18 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import integer, text
 from csp_engine.model.limits import check_length, past_limit
 from csp_engine.model.lists import as_grid, entries, is_list
-from csp_engine.model.printing import quote
+from csp_engine.model.printing import quote, show
 
 _RULINGS: Final = re.compile(r"^[|+:\- \t]*={3}[=|+:\- \t]*$|[|+\-\u2500-\u257f]", re.MULTILINE)
+_ROW: Final = re.compile(r"0\d+$|[\d.]*\.\.[\d.]*$")  # with blanks that no number has
 _MAX_DIGITS: Final = 4000
 
 
 def picture(drawing: object, width: object = None) -> object:
     """A grid that is one already passes through, so that a param may be given either way."""
-    if not is_list(drawing):
+    if type(drawing) is int and drawing >= 0:
+        drawn = show(drawing)  # a line of digits, which data files take for a number
+    elif not is_list(drawing):
         drawn = text(drawing)
     elif any(is_list(line) for line in entries(drawing)):
         return as_grid(drawing)
@@ -46,7 +49,8 @@ def _as_pasted(drawn: str, width: int) -> list[list[str]]:
         raise PuzzleError(f"a picture cannot be {quote(width)} cells wide")
     lines = _words(_RULINGS.sub(" ", drawn))
     marks = [word for words in lines for word in words]
-    if any(len(words) % width for words in lines):
+    are_rows = all(len(mark) == width > 3 for mark in marks) and any(map(_ROW.match, marks))
+    if are_rows or any(len(words) % width for words in lines):
         marks = list("".join(marks))
     if len(marks) % width:
         raise PuzzleError(f"{len(marks)} cells do not make whole rows of {quote(width)}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -12,6 +12,8 @@ from csp_engine.kernel.propagator import BOUNDS, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.propagators.arithmetic.linear import LinearLessEqual
+
+_MAX_ROUNDS: Final = 100  # of one run, as bounds may creep: `2 * x - 2 * y + b = 1`
 
 
 @final
@@ -38,9 +40,14 @@ class LinearEqual(Propagator):
             fall += max(one, other)
             ranges[at] = abs(one - other)
             widest = max(widest, ranges[at])
+        rounds: i64 = 0
         while widest > min(rise, fall):
             if rise < 0 or fall < 0:
                 return self.refute(store, i64(rise >= 0))
+            rounds += 1
+            if rounds > _MAX_ROUNDS:
+                self.is_unfinished = True
+                break
             widest = 0
             for at in range(len(xs)):
                 if ranges[at] > rise >= 0:

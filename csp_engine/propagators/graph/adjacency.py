@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from csp_engine.kernel.bits import zeros
 
 
 @final
-@mypyc_attr(serializable=True)
 class Graph:
     """Edge e joins `ends[2e]` and `ends[2e + 1]`. Node n's arcs are `starts[n]:starts[n + 1]`."""
 
@@ -33,6 +32,9 @@ class Graph:
             self.targets[arc] = ends[end ^ 1]
             self.edges[arc] = end >> 1
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return graph_of, (self.size, list(self.ends))
+
     def is_one_piece(self, chosen: list[object]) -> bool:
         """Whether the chosen edges hang together. None at all do."""
         leaders = list(range(self.size))
@@ -47,3 +49,7 @@ class Graph:
         for edge in edges:
             leaders[leader(self.ends[2 * edge])] = leader(self.ends[2 * edge + 1])
         return len({leader(self.ends[2 * edge]) for edge in edges}) <= 1
+
+
+def graph_of(size: int, ends: list[int]) -> Graph:
+    return Graph(size, vec[i64](ends))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from csp_engine.model.comparisons import match
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.labels import Label
-from csp_engine.model.limits import deep_recursion
 from csp_engine.model.logic import defined
 from csp_engine.model.printing import show
 from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle
@@ -61,7 +61,7 @@ class Checker:
         """Test the answer, if there is one; look for two solutions; and `diagnose` them."""
         facts = None if answer is None else answer.facts(self._puzzle)
         if facts is not None:
-            with self._limits.until_reached(), deep_recursion():
+            with self._limits.until_reached(), DEEP_RECURSION:
                 self._test_answer(facts)
         return self.diagnose([] if self._limits.reached else search.take(2), facts)
 
@@ -75,7 +75,7 @@ class Checker:
             found.verdict = ("none", "unique", "multiple")[len(solutions)]
             assignments = [cast(Assignment, solution).by_number for solution in solutions]
             optimum = solutions[0].objective if solutions else None
-            with limits.until_reached(), deep_recursion():
+            with limits.until_reached(), DEEP_RECURSION:
                 if facts is not None and found.fits is None:
                     self._compare_with_optimum(facts, optimum)
                 if not solutions:

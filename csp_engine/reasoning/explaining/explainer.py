@@ -13,7 +13,7 @@ from csp_engine.model.deadline import TIME_LIMIT, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import UNDEFINED
 from csp_engine.model.expressions import BOOLEAN, Expr, Unknown
-from csp_engine.model.limits import deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item, parts, plain
 from csp_engine.reasoning.citing import Cited, cite
@@ -75,7 +75,7 @@ class Explainer:
     def run(self, hint: bool, why: object) -> Explanation:
         """`why` is None, a text in the language, or a value."""
         explanation, limits = Explanation(), self._limits
-        with limits.until_reached(), deep_recursion():
+        with limits.until_reached(), DEEP_RECURSION:
             explanation = self._explain(hint, why)
         limits.reached = None if explanation.complete else limits.reached or TIME_LIMIT
         return explanation

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.limits import collector_paused, deep_recursion
+from csp_engine.model.interpreter import DEEP_RECURSION, CollectorPause
 from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
 from csp_engine.reasoning.generating.generator import Generator
 from csp_engine.solving.limits import Limits
-from csp_engine.solving.session import Recipe, Session
+from csp_engine.solving.session import Session
 from csp_engine.solving.solutions import Assignment
 
 if TYPE_CHECKING:
@@ -39,16 +39,16 @@ class PuzzleSeries:
         if session.puzzle.system is not None:
             hint = "`generate` chooses clues about unknowns"
             raise PuzzleError("a state puzzle cannot be generated", None, hint)
-        if session.grounded is None or session.recipe is None:
+        if session.grounded is None:
             hint = "load a file or a text that has a `candidates` block"
             raise PuzzleError("a model built in code has no candidates", None, hint)
         self.can_grade = session.puzzle.objective is None
-        self._recipe = session.recipe
+        self._session = session
         self._seed = seed
         self._difficulty = difficulty
         self._limits = limits
         if Generator not in session.cache:
-            with deep_recursion():
+            with DEEP_RECURSION:
                 generator = Generator(session.puzzle, session.grounded.grounder, limits)
             session.cache[Generator] = generator
         self._generator: Generator = session.cache[Generator]
@@ -57,7 +57,7 @@ class PuzzleSeries:
         """Numbers start at 1. If `graded`, its difficulty is found too, within the limits."""
         difficulty, limits = self._difficulty, self._limits
         # Grading leaves garbage; choosing only makes many short-lived objects.
-        with deep_recursion(), nullcontext() if difficulty else collector_paused():
+        with DEEP_RECURSION, nullcontext() if difficulty else CollectorPause():
             source, clues, solution = self._generator.make(self._seed, number, difficulty, limits)
         if graded and difficulty is None:
             difficulty = grade(solution.puzzle, limits)[0]
@@ -72,7 +72,7 @@ class PuzzleSeries:
             return
         from csp_engine.parallel.ordering import mapped
 
-        making = _Making(self._recipe, self._seed, self._difficulty, graded)
+        making = _Making(self._session, self._seed, self._difficulty, graded)
         with closing(mapped(executor, making, numbers, self._limits, "puzzle")) as results:
             for source, clues, values, difficulty in results:
                 solution = Assignment(self._generator.puzzle, values.copy)
@@ -83,14 +83,12 @@ class PuzzleSeries:
 class _Making:
     """A series as a worker makes it."""
 
-    recipe: Recipe
+    session: Session
     seed: int
     difficulty: str | None
     graded: bool
-    session: Session | None = None
 
     def __call__(self, number: int, limits: Limits) -> Any:
-        self.session = self.session or self.recipe.follow(limits)
         series = PuzzleSeries(self.session, self.seed, self.difficulty, limits)
         made = series.puzzle(number, self.graded)
         return made.source, made.clues, made.solution.by_number, made.difficulty
