@@ -247,9 +247,9 @@ def analyze_final(network: Network) -> list[int] | None:
     store = network.store
     why, trail, need = Reason(store), store.trail, zeros(len(store.state))
     core: list[int] = []
-    network.fuel = _FINAL_WORK
+    least_fuel = network.fuel - _FINAL_WORK
     for entry in range(store.top - ENTRY, -1, -ENTRY):
-        if network.fuel < 0:
+        if network.fuel < least_fuel:
             return None
         cell, old = trail[entry + CELL], trail[entry + OLD]
         needed = need[cell]

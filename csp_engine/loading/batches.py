@@ -78,12 +78,15 @@ class Batch:
         rows = from_header(sheet, self._file.params)
         header = next(rows, None)
         names = [] if header is None else sheet.names(header)
+        own = [name for name in names if name in self._file.params]
         as_typed = {
             name for name in names if name not in self._file.params or name in self._file.texts
         }
         for row in rows:
             try:
                 fields = sheet.record(names, row, as_typed)
+                if own and all(fields[name] is None for name in own):
+                    raise sheet.error(row, f"this row has no value for `{own[0]}`")
                 if re.fullmatch(r"[1-9][0-9]{0,14}|0", str(fields.get("id"))):
                     fields["id"] = int(str(fields["id"]))
                 yield row.line, {name: value for name, value in fields.items() if value is not None}

@@ -21,7 +21,8 @@ _GROUPED: Final = re.compile(
 )
 _DECIMAL_COMMA: Final = re.compile(r"[-+]?[0-9]+,[0-9]+")
 _WORD: Final = re.compile(r"[^\W\d_]{2}")
-_BLANKS: Final = ("", ".", "_", "\u00b7")
+_BLANKS: Final = ("", ".", "_", "\u00b7", "NaN", "nan")
+_WIDE_DIGITS: Final = {0x2212: "-"} | {ord(each) + 0xFEE0: each for each in "+-.0123456789"}
 
 
 class Row(NamedTuple):
@@ -90,7 +91,7 @@ class Sheet:
             return None
         if cell.lower() in ("true", "false"):
             return cell.lower() == "true"
-        numeral = self._numeral(row, cell.replace("\u2212", "-"))
+        numeral = self._numeral(row, cell.translate(_WIDE_DIGITS))
         if not _NUMBER.fullmatch(numeral):
             return cell
         try:
@@ -122,7 +123,10 @@ def read_table(source: Source, has_header: bool | None) -> list[object]:
         has_header = bool(filled) and _has_header(sheet, filled)
     if not has_header:
         return _grid(sheet, rows)
-    names = sheet.names(filled[0])
+    names, last = sheet.names(filled[0]), filled[-1]
+    if re.fullmatch(r"(?i)(grand )?(totals?|sum):?", last.cells[0]):
+        warning = f"{source.name}:{last.line}: the row {quote(last.cells[0])} is read as data"
+        source.warnings["total"] = f"{warning}\n  delete it if it adds up the others"
     return [sheet.record(names, row) for row in filled[1:]]
 
 

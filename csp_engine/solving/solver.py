@@ -80,6 +80,7 @@ class Solver:
         self.is_started = False
         self.solutions = 0
         self.spent = 0  # fuel, by the last run
+        self.unchecked = 0  # by earlier ones, since the clock was last read for them
         self.charged_nodes: i64 = 0
         self.charged_failures: i64 = 0
 
@@ -185,8 +186,12 @@ class Solver:
     def _run(self, goal: int, limits: Limits, budget: int) -> Outcome:
         """The only loop that refuels the kernel. Between slices of work it heeds the limits."""
         self.relay.target = limits
+        self.unchecked += self.spent
         self.spent = 0
         try:
+            if self.unchecked > _SLICE:  # many short runs add up
+                self.unchecked = 0
+                limits.check()
             while True:
                 fuel = _SLICE if budget == UNLIMITED else min(budget - self.spent, _BUDGETED_SLICE)
                 self.network.fuel = fuel

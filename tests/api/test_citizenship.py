@@ -16,6 +16,7 @@ import pytest
 import csp_engine as csp
 from csp_engine import fn, hanoi
 from csp_engine.model.interpreter import CollectorPause
+from csp_engine.plugins import registry
 from csp_engine.solving.build import BUILD
 
 DEEP = "var x in 1..2\ndefine f(n) = if n = 0 then x else abs(f(n - 1))\nrule f(900) = 2"
@@ -63,7 +64,11 @@ def test_the_collector_runs_on_for_other_threads():
     assert seen == [True]
 
 
-@csp.constraint
+@pytest.fixture(autouse=True)
+def no_types_left_behind(monkeypatch):
+    monkeypatch.setattr(registry._REGISTRY, "types", {})
+
+
 def is_odd(number):
     return number % 2 == 1
 
@@ -75,7 +80,9 @@ def built():
     deep = x
     for _ in range(1500):
         deep = abs(deep)
-    model.rule(fn.connected(cells) & is_odd(x) & (deep > 2) & pet["cat"].at(1), "all")
+    model.rule(
+        fn.connected(cells) & csp.constraint(is_odd)(x) & (deep > 2) & pet["cat"].at(1), "all"
+    )
     model.rule(fn.regex(cells[0], "true .") | (x == 3))
     model.ask(pet.of(pet["dog"]))
     model.maximize(sum(cells[1]))

@@ -88,6 +88,7 @@ def test_an_empty_row_of_a_board_stays(read, csp):
         ('a,b\n"1,234.50",\u22122\n', [{"a": 1234.5, "b": -2}]),
         ("a,b,c\n007,TRUE,1.250\n", [{"a": "007", "b": True, "c": 1.25}]),
         (",a,b\nx,1,2\n", [{"index": "x", "a": 1, "b": 2}]),
+        ("a,b\n\uff14\uff0e\uff15,NaN\n", [{"a": 4.5, "b": None}]),
         ("a,b,\n1\n", [{"a": 1, "b": None}]),
         ("weight\n1\n\n2\n", [{"weight": 1}, {"weight": 2}]),
         ("a,b\nb,a\n", [["a", "b"], ["b", "a"]]),
@@ -179,6 +180,15 @@ def test_a_bad_row_stops_no_other(csp):
     Path("e.csv").write_text("n\n4\n5,5\n6\n")
     run = csp("count", "queens", "--each", "e.csv")
     assert (run.stdout, run.exit_code) == ("line 2: 2\nline 3: error\nline 4: 4\n", 2)
+
+
+def test_rows_that_may_be_no_data_are_named(csp):
+    Path("e.csv").write_text("id,n\na,4\nnote,\nTotal,4\n")
+    assert (
+        "e.csv:3: this row has no value for `n`" in csp("count", "queens", "--each", "e.csv").stderr
+    )
+    run = csp("count", "-", "--data", "a=e.csv", text="param a")
+    assert "e.csv:4: the row `Total` is read as data" in run.stderr
 
 
 def test_json_lines_are_read_under_any_name(csp):

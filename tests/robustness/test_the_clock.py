@@ -25,7 +25,7 @@ compiled = pytest.mark.skipif(BUILD != "compiled", reason="too slow uncompiled")
 def test_a_time_limit_ends_each_command(start, number):
     Path("p.csp").write_text(ENDLESS[number])
     commands = ["count", "check"] + ["explain"] * ("minimize" not in ENDLESS[number])
-    for process in [start(name, "p.csp", "--timeout", "0.4", "--json") for name in commands]:
+    for process in [start(name, "p.csp", "--timeout", "0.25", "--json") for name in commands]:
         output, _ = process.communicate(timeout=PATIENCE)
         assert json.loads(output)["complete"] == (process.returncode != 3)
 

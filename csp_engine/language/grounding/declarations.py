@@ -43,7 +43,7 @@ class Declarer:
         value = supplied
         if value is UNBOUND:
             if statement.default is None:
-                hint = f"supply it with `--set {name.name}=...` or `--data FILE`, or give a default"
+                hint = f"supply it with `--set {name.name}=...` or `--data`, or give a default"
                 raise PuzzleError(f"the param `{name.name}` has no value", name.span, hint)
             value = self.reader.value(statement.default, scope)
             if has_unknown(value):

@@ -30,6 +30,7 @@ from csp_engine.solving.outcome import Outcome
 from csp_engine.solving.solver import ON, Solver
 
 _BUDGET: Final = 4_000_000  # bounds that creep are left to a higher rung
+_ENTRIES_A_CHECK: Final = 32
 
 
 @final
@@ -44,6 +45,7 @@ class Tracer:
         self.pieces = {selector: piece for piece, selector in enumerate(self.selectors)}
         self.why = Reason(solver.store)
         self.supposed = 0  # where on the trail the consequences start
+        self.explained = 0
         # The walk in progress. Entries wait with their needed part and the link that they serve.
         self.waiting: list[tuple[int, int, int]] = []
         self.visited: Facts = {}
@@ -140,6 +142,9 @@ class Tracer:
             include(self.visited, entry, needed)
             if int(self.store.trail[entry + CELL]) in self.knowledge.numbers:
                 link = entry
+            self.explained += 1
+            if self.explained % _ENTRIES_A_CHECK == 0:
+                self.limits.check()
             why.top = 0
             self.network.explain(why, entry, needed)
             for at in range(0, why.top, 2):
