@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+LOWEST ?= .venv-lowest
+LOWEST_PIP := $(LOWEST)/bin/python -m pip --quiet --disable-pip-version-check
 
 SOURCES := pyproject.toml setup.py \
 	$(shell find csp_engine grammar puzzles -type f -not -name '*.pyc')
@@ -9,7 +11,7 @@ SOURCES := pyproject.toml setup.py \
 BUILD := $(if $(filter-out 0,$(CSP_ENGINE_UNCOMPILED)),uncompiled,compiled)
 INSTALLED := $(VENV)/.installed-$(BUILD)
 
-.PHONY: demo install test test-uncompiled lint bench clean
+.PHONY: demo install test test-uncompiled test-lowest current-minizinc lint bench clean
 
 demo: $(INSTALLED)
 	$(BIN)/csp solve einstein
@@ -23,6 +25,21 @@ test-uncompiled: $(INSTALLED) $(VENV)/.group-test
 	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering \
 		tests/solving tests/test_pinned_counts.py tests/robustness/test_limits.py
 
+# The extras come second, as they need later versions of some of the package's own dependencies.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST_PIP) install 'pip>=25.1'
+	$(PYTHON) tests/lowest.py core | $(LOWEST_PIP) install --group test -r /dev/stdin
+	CSP_ENGINE_UNCOMPILED=1 $(LOWEST_PIP) install --no-build-isolation .
+	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/api tests/cli tests/compatibility tests/kernel \
+		tests/language tests/pictures tests/test_lexer.py
+	$(PYTHON) tests/lowest.py extras | $(LOWEST_PIP) install -r /dev/stdin
+	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/parallel tests/playground
+
+# MiniZinc 2.10 as WebAssembly, which the tests use beside the `minizinc` on PATH.
+current-minizinc:
+	npm install --silent --no-audit --ignore-scripts --prefix build/minizinc minizinc@4.5.1
+
 lint: $(VENV)/.extras $(VENV)/.group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -33,7 +50,7 @@ bench: $(INSTALLED) $(VENV)/.group-peers
 	$(BIN)/python benchmarks/run.py $(DATA) $(ROWS) $(if $(MOST),--most $(MOST))
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv .venv-lowest build dist *.egg-info
 
 # Dependency groups need pip 25.1.
 $(VENV)/.created:
