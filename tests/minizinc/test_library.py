@@ -4,12 +4,12 @@ import re
 
 import pytest
 
+from tests.minizinc.compilers import LIBRARY
 from tests.minizinc.tools import (
     minizinc,
     needs_gecode,
     needs_minizinc,
     parsed,
-    registered,
     run,
     solve,
 )
@@ -55,31 +55,64 @@ OTHERS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def env(tmp_path_factory):
-    return registered(tmp_path_factory.mktemp("solvers"))
-
-
 def model_of(text):
     """It includes just the globals that it calls: reading them all would double the time."""
     called = [name for name in FILES if re.search(rf"\b{name}\(", text)]
     return "".join(f'include "{name}.mzn"; ' for name in called) + f"{text} solve satisfy;"
 
 
-def flattened(env, text, *flags, solver="csp"):
-    flags += "-c", "--output-fzn-to-stdout", "--no-output-ozn", "-"
-    return minizinc(env, *flags, solver=solver, text=model_of(text))
+def offered(text):
+    """The files that it includes, and the name and argument types of all that it defines."""
+    text = re.sub(r"/\*.*?\*/|%[^\n]*", "", text, flags=re.DOTALL)
+    found = set(re.findall(r'include "(.*?)"', text))
+    for head in re.findall(r"\b(?:predicate|test|function)\s([^)]*)", text):
+        # `$$N` is any enum, which an `int` takes too.
+        found.add(re.sub(r":\s*\w+\s*(?=,|$)|\s", "", re.sub(r"\$\$\w+", "int", head)).strip(","))
+    return found
+
+
+def test_each_file_gives_all_that_the_standard_one_does(compiler):
+    """Ours is read in its place, so a model or the standard library can miss the rest."""
+    standard = compiler.standard_files([name for name in LIBRARY if not name.startswith("csp_")])
+    assert "fzn_circuit(array[int]ofvarint" in offered(standard["fzn_circuit.mzn"])
+    lacking = {name: offered(text) - offered(LIBRARY[name]) for name, text in standard.items()}
+    assert {name: lacks for name, lacks in lacking.items() if lacks} == {}
+
+
+def test_all_the_globals_can_be_included(compiler):
+    model = f'include "globals.mzn"; {XS} constraint all_different(x); solve satisfy;'
+    assert len(parsed(solve(compiler.flattened(model), "-a"))[0]) == 24
+
+
+def test_the_parameters_have_the_standard_names(newest):
+    """Calls may name them. `flattened` fails on a warning about our library."""
+    assert newest.flattened('include "globals.mzn";', "--warn-non-authoritative-names")
+
+
+def test_the_standard_files_other_names_mean_the_same(compiler):
+    pairs = [
+        ("fzn_cumulative_task(s, d, [1, 2], 2)", "cumulative(s, d, [1, 2], 2)"),
+        ("fzn_cumulative_time(s, d, [1, 2], 2)", "cumulative(s, d, [1, 2], 2)"),
+        (f"fzn_regular(s, 3, -1..0, {SHIFTED_DFA}, 1, {{3}})", "s[1] = -1 /\\ s[2] = 0"),
+        ("aux_is_in_table([1, 2], [| 2, 1 | 1, 2 |])", "true"),
+        ("aux_is_in_table([1, 1], [| 2, 1 | 1, 2 |])", "false"),
+    ]
+    same = " ".join(f"constraint ({one}) <-> ({other});" for one, other in pairs)
+    flat = compiler.flattened(f'include "globals.mzn"; {TASKS} {same} solve satisfy;')
+    assert len(parsed(solve(flat, "-a"))[0]) == 3**4
 
 
 @pytest.mark.parametrize(("native", "variables", "call"), GLOBALS, ids=[g[2] for g in GLOBALS])
-def test_a_global_is_passed_through(env, native, variables, call):
-    plain = f"{variables} constraint {call};"
-    standard = flattened(env, plain, "-G", "std", solver="gecode")
+def test_a_global_is_passed_through(compiler, native, variables, call):
+    plain = model_of(f"{variables} constraint {call};")
+    standard = compiler.flattened(plain, "-G", "std")
+    assert "csp_" not in standard
     expected = set(parsed(run(["fzn-gecode", "-a", "-"], standard))[0])
     assert expected
-    assert sorted(parsed(solve(flattened(env, plain), "-a"))[0]) == sorted(expected)
+    assert sorted(parsed(solve(compiler.flattened(plain), "-a"))[0]) == sorted(expected)
 
-    flat = flattened(env, f"{variables} var bool: truth; constraint truth <-> {call};")
+    reified = model_of(f"{variables} var bool: truth; constraint truth <-> {call};")
+    flat = compiler.flattened(reified)
     assert native is None or f"constraint csp_{native}_reif(" in flat
     rows, _ = parsed(solve(flat, "-a"))
     assert sum("truth = true;" in row for row in rows) == len(expected)
@@ -92,3 +125,10 @@ def test_the_rest_of_the_language_works(env, text):
     ours = minizinc(env, "-a", "--non-unique", "-", text=model_of(text))
     standard = minizinc(env, "-G", "std", "-a", "-", solver="gecode", text=model_of(text))
     assert sorted(parsed(ours)[0]) == sorted(set(parsed(standard)[0])) != []
+
+
+@pytest.mark.parametrize("text", OTHERS)
+def test_the_rest_of_the_current_language_works(env, newest, text):
+    ours = solve(newest.flattened(model_of(text)), "-a")
+    standard = minizinc(env, "-G", "std", "-a", "-", solver="gecode", text=model_of(text))
+    assert len(parsed(ours)[0]) == len(set(parsed(standard)[0])) > 0

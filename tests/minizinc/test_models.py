@@ -13,7 +13,7 @@ from tests.minizinc.tools import (
     needs_gecode,
     needs_minizinc,
     parsed,
-    registered,
+    solve,
 )
 
 sys.path.append(str(Path(__file__).parent.parent.parent / "benchmarks"))
@@ -21,11 +21,6 @@ sys.path.append(str(Path(__file__).parent.parent.parent / "benchmarks"))
 from minizinc_models import FOLDER, GECODE, INSTANCES
 
 pytestmark = [needs_minizinc, needs_gecode]
-
-
-@pytest.fixture(scope="module")
-def env(tmp_path_factory):
-    return registered(tmp_path_factory.mktemp("solvers"))
 
 
 @pytest.mark.parametrize("model", INSTANCES)
@@ -44,6 +39,20 @@ def test_as_gecode_answers(model, env):
             assert optimum(found) == optimum(expected)
         if not flags and re.search(r"solve :: (int|bool)_search\(.*input_order", text):
             assert found[-1] == expected[-1]
+
+
+@pytest.mark.parametrize("model", INSTANCES)
+def test_the_current_minizinc_compiles_it_to_the_same_answer(model, newest):
+    text, data = (FOLDER / f"{model}.mzn").read_text(), INSTANCES[model]["small"]
+    expected, status = parsed(GECODE.minizinc(model, data, "-a"))
+    draw = (FOLDER / "draw.mzn").read_text()
+    flat = newest.flattened(text.replace('include "draw.mzn";', draw) + data)
+    if "satisfy;" in text:
+        found, our_status = parsed(solve(flat, "-a"))
+        assert (len(found), our_status) == (len(expected), status)
+    else:
+        best = re.findall(r"objective=(-?\d+)", solve(flat, "-s"))[-1]
+        assert optimum(expected) == f"_objective = {best};"
 
 
 def optimum(solutions):

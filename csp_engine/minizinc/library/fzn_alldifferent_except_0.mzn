@@ -1,4 +1,5 @@
 include "csp_natives.mzn";
+include "alldifferent_except.mzn";
 
 predicate fzn_alldifferent_except_0(array[int] of var int: vs) =
   csp_all_different_except(vs, 0);

@@ -1,4 +1,5 @@
 include "csp_natives.mzn";
+include "all_different.mzn";
 
-predicate fzn_circuit(array[int] of var int: x) =
-  csp_circuit(x, csp_first(index_set(x)));
+predicate fzn_circuit(array[int] of var int: xs) =
+  csp_circuit(xs, csp_first(index_set(xs)));

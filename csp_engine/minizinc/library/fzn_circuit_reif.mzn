@@ -1,4 +1,4 @@
 include "csp_natives.mzn";
 
-predicate fzn_circuit_reif(array[int] of var int: x, var bool: b) =
-  csp_circuit_reif(x, csp_first(index_set(x)), b);
+predicate fzn_circuit_reif(array[int] of var int: xs, var bool: b) =
+  csp_circuit_reif(xs, csp_first(index_set(xs)), b);

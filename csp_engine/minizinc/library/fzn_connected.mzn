@@ -1,4 +1,5 @@
 include "csp_natives.mzn";
+include "reachable.mzn";
 
 predicate fzn_connected(
   array[int] of int: from,

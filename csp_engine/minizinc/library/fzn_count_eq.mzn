@@ -1,4 +1,4 @@
 include "csp_natives.mzn";
 
-predicate fzn_count_eq(array[int] of var int: x, var int: y, var int: c) =
-  csp_count(x, y, c);
+predicate fzn_count_eq(array[int] of var int: xs, var int: value, var int: n) =
+  csp_count(xs, value, n);

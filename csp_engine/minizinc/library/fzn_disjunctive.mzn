@@ -1,4 +1,4 @@
 include "csp_natives.mzn";
 
-predicate fzn_disjunctive(array[int] of var int: s, array[int] of var int: d) =
-  csp_disjunctive(s, d);
+predicate fzn_disjunctive(array[int] of var int: start, array[int] of var int: duration) =
+  csp_disjunctive(start, duration);

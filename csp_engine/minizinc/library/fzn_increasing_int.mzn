@@ -1,4 +1,4 @@
 include "csp_natives.mzn";
 
-predicate fzn_increasing_int(array[int] of var int: x) =
-  csp_increasing(x);
+predicate fzn_increasing_int(array[int] of var int: xs) =
+  csp_increasing(xs);

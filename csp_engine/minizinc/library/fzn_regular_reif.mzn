@@ -1,7 +1,8 @@
 include "csp_natives.mzn";
+include "fzn_regular.mzn";
 
 predicate fzn_regular_reif(
-  array[int] of var int: x,
+  array[int] of var int: xs,
   int: Q,
   int: S,
   array[int, int] of int: d,
@@ -9,4 +10,4 @@ predicate fzn_regular_reif(
   set of int: F,
   var bool: b
 ) =
-  csp_regular_reif(x, 1, S, array1d(d), q0, F, b);
+  csp_regular_reif(xs, 1, S, array1d(d), q0, F, b);

@@ -1,4 +1,4 @@
 include "csp_natives.mzn";
 
-predicate fzn_strictly_increasing_int(array[int] of var int: x) =
-  csp_strictly_increasing(x);
+predicate fzn_strictly_increasing_int(array[int] of var int: xs) =
+  csp_strictly_increasing(xs);
