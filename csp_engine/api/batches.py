@@ -18,7 +18,7 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from csp_engine.parallel.executors import AnyExecutor as Executor
 
 
 def each(

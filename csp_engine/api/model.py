@@ -27,11 +27,10 @@ from csp_engine.solving.limits import LimitError, Limits
 from csp_engine.solving.session import Session
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     import networkx
 
     from csp_engine.api.checking import Check
+    from csp_engine.parallel.executors import AnyExecutor as Executor
     from csp_engine.reasoning.explaining.explainer import Explanation
     from csp_engine.reasoning.generating.series import NewPuzzle
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import pickle
 from collections import deque
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -15,7 +15,8 @@ from typing import Any, Final
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
 from csp_engine.parallel import worker
-from csp_engine.parallel.pools import LocalPool, check_connection, interrupts_held, width
+from csp_engine.parallel.executors import AnyExecutor, adapted, check_connection, no_executor, width
+from csp_engine.parallel.pools import LocalPool, interrupts_held
 from csp_engine.version import __version__
 
 LOST: Final = object()  # the result of a task whose worker died
@@ -39,8 +40,8 @@ class Ticket:
 class Dispatcher:
     """A task counts only once its result is here, so one that is lost can be run again."""
 
-    def __init__(self, executor: Executor, job: worker.Job, deadline: Deadline) -> None:
-        self._executor = executor
+    def __init__(self, executor: AnyExecutor, job: worker.Job, deadline: Deadline) -> None:
+        self._executor = adapted(executor)
         self._job = pickle.dumps(job)
         self._key = os.urandom(16).hex()
         self._deadline = deadline
@@ -48,7 +49,7 @@ class Dispatcher:
         self._running: dict[Future[tuple[str, bytes]], Ticket] = {}
         self._waiting: deque[Ticket] = deque()
         self._suspects: deque[Ticket] = deque()  # each runs alone, so a death is its own
-        self._width, self._counted = width(executor), perf_counter()
+        self._width, self._counted = width(self._executor), perf_counter()
 
     @property
     def width(self) -> int:
@@ -87,10 +88,12 @@ class Dispatcher:
         self.dispatch()
         with interrupts_held():  # or one could leave a future locked
             done, _ = wait(self._running, _PATIENCE_SECONDS, FIRST_COMPLETED)
+            # `wait` misses a cancelled future until a worker takes it up, which may be never.
+            done.update(future for future in self._running if future.cancelled())
         pool = self._executor
         check_connection(pool)
         if isinstance(pool, LocalPool):
-            is_broken = any(isinstance(future.exception(), BrokenExecutor) for future in done)
+            is_broken = any(isinstance(_error_of(future), BrokenExecutor) for future in done)
             if is_broken or (not done and pool.has_lost_a_worker()):
                 pool.shutdown()
                 lost, self._running = list(self._running.values()), {}
@@ -114,23 +117,28 @@ class Dispatcher:
         try:
             future = self._executor.submit(worker.serve, *call, next(self._serials))
         except Exception as error:
+            if isinstance(error, RuntimeError) and not isinstance(error, BrokenExecutor):
+                raise WorkerError(f"the executor takes no more tasks: {error}") from error
             future = Future()
             future.set_exception(error)
+        if not isinstance(future, Future):
+            raise no_executor(self._executor)
         self._running[future] = ticket
 
     def _receive(self, future: Future[tuple[str, bytes]], ticket: Ticket) -> bool:
-        try:
-            outcome, data = future.result()
-        except Exception as error:
+        error = _error_of(future)
+        if isinstance(error, Exception):
             if type(error).__name__ == "KilledWorker":  # Dask's, which may not be installed
                 ticket.result = LOST
                 return True
             if isinstance(error, BrokenExecutor) or ticket.mishaps == _MOST_MISHAPS:
                 raise _failure(error) from error
-            # Dask gives other errors too, as when a worker dies just after handing in its result.
+            # Dask cancels all tasks when it restarts. It gives other errors too, as when a worker
+            # dies just after handing in its result.
             ticket.mishaps += 1
             self._submit(ticket)
             return False
+        outcome, data = future.result()
         if outcome == worker.NEEDS_JOB:
             self._submit(ticket, is_asked_for=True)
             return False
@@ -143,10 +151,16 @@ class Dispatcher:
         return True
 
 
+def _error_of(future: Future[Any]) -> BaseException | None:
+    return CancelledError() if future.cancelled() else future.exception()
+
+
 def _failure(error: Exception) -> WorkerError:
     """A task's own errors come back as results, so this one is the executor's."""
     if isinstance(error, BrokenExecutor):
         hint = "it may have run out of memory; try again with a new executor"
         return WorkerError("a worker died, and its executor cannot go on", None, hint)
+    if isinstance(error, CancelledError):
+        return WorkerError(f"the executor cancelled a task {_MOST_MISHAPS + 1} times")
     hint = f"they must be running, and they and their scheduler need csp-engine {__version__}"
     return WorkerError(f"the workers failed: {type(error).__name__}: {error}", None, hint)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from concurrent.futures import Executor
 from time import perf_counter
 from typing import Final
 
 from csp_engine.model.deadline import StoppedError
+from csp_engine.parallel.executors import AnyExecutor
 from csp_engine.parallel.searching import Optimum, Searching, WorkQueue
 from csp_engine.solving.enumeration import Enumeration, SolverEnumeration
 from csp_engine.solving.solutions import Assignment, SolutionData
@@ -18,7 +18,7 @@ _SOLUTIONS_ALONE: Final = 1000
 _FUEL_ALONE: Final = 50_000  # between two looks at the clock
 
 
-def spread_over(executor: Executor, search: Enumeration, most: int | None) -> Enumeration:
+def spread_over(executor: AnyExecutor, search: Enumeration, most: int | None) -> Enumeration:
     """A new search, spread if it can be. At `most` so many solutions are wanted."""
     if most == 1 or not isinstance(search, SolverEnumeration):
         return search
@@ -26,7 +26,7 @@ def spread_over(executor: Executor, search: Enumeration, most: int | None) -> En
 
 
 class ParallelEnumeration(Enumeration):
-    def __init__(self, alone: SolverEnumeration, executor: Executor, most: int | None) -> None:
+    def __init__(self, alone: SolverEnumeration, executor: AnyExecutor, most: int | None) -> None:
         super().__init__(alone.limits, alone.optimises)
         self._alone = alone
         self._executor = executor

@@ -6,7 +6,6 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +15,7 @@ from typing import Any, Final
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
 from csp_engine.parallel.dispatching import LOST, Dispatcher, Ticket
+from csp_engine.parallel.executors import AnyExecutor
 from csp_engine.parallel.pools import interrupts_held
 from csp_engine.parallel.worker import portable
 from csp_engine.solving.limits import Limits
@@ -56,7 +56,7 @@ class _Mapping:
 
 
 def in_order(
-    executor: Executor,
+    executor: AnyExecutor,
     function: Function,
     items: Iterable[object],
     deadline: Deadline,
@@ -83,7 +83,11 @@ def in_order(
 
 
 def mapped(
-    executor: Executor, function: Function, items: Iterable[object], deadline: Deadline, noun: str
+    executor: AnyExecutor,
+    function: Function,
+    items: Iterable[object],
+    deadline: Deadline,
+    noun: str,
 ) -> Generator[Any, None, None]:
     """The results in order, with an error in place of an item that kills its workers."""
     with closing(in_order(executor, function, items, deadline)) as results:

@@ -14,16 +14,16 @@ from importlib.util import find_spec
 from typing import Any, Final
 
 from csp_engine.model.errors import WorkerError
+from csp_engine.parallel.executors import OnDask
 
 _CONNECTING_SECONDS: Final = 3
-_CUT_OFF: Final = ("connecting", "closing", "closed")
 
 
 class LocalPool(Executor):
     """Processes that end with the pool, or with this process. After `shutdown` it starts anew."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self._max_workers = size  # named as on the standard pools
         self._pool: _Processes | None = None
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
@@ -31,7 +31,7 @@ class LocalPool(Executor):
             # Forking saves each worker its imports, but is safe only without other threads.
             can_fork = sys.platform == "linux" and threading.active_count() == 1
             context = multiprocessing.get_context("fork" if can_fork else "spawn")
-            self._pool = _Processes(self.size, context, _serve_the_parent)
+            self._pool = _Processes(self._max_workers, context, _serve_the_parent)
         with interrupts_held():
             return self._pool.submit(fn, *args, **kwargs)
 
@@ -102,8 +102,7 @@ class Cluster(Executor):
         return self._connected
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = self._client.get_executor(pure=False).submit(fn, *args, **kwargs)
-        return future
+        return OnDask(self._client.get_executor()).submit(fn, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._connected is not None:
@@ -125,19 +124,3 @@ def _connect(address: str) -> Any:
         message = f"cannot reach a Dask scheduler at `{address}`: {error}"
         hint = "give the address that `dask scheduler` prints, such as tcp://host:8786"
         raise WorkerError(message, None, hint) from None
-
-
-def check_connection(executor: Executor) -> None:
-    """Dask's futures may never end once the scheduler is lost."""
-    if getattr(getattr(executor, "_client", None), "status", None) in _CUT_OFF:
-        raise WorkerError("the connection to the Dask scheduler was lost")
-
-
-def width(executor: Executor) -> int:
-    """How many tasks it runs at once, as far as it tells."""
-    if isinstance(executor, LocalPool):
-        return executor.size
-    client = getattr(executor, "_client", None)
-    if hasattr(client, "nthreads"):
-        return max(2, sum(client.nthreads().values()))  # type: ignore[union-attr]
-    return getattr(executor, "_max_workers", None) or os.cpu_count() or 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Final
@@ -12,6 +11,7 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
 from csp_engine.model.puzzle import Puzzle, unnamed
 from csp_engine.parallel.dispatching import LOST, Dispatcher, Ticket
+from csp_engine.parallel.executors import AnyExecutor
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import (
     FIXPOINT,
@@ -141,7 +141,7 @@ class _Walker:
 class WorkQueue:
     """The paths that are left. With the results given out, they cover the search once."""
 
-    def __init__(self, executor: Executor, job: Searching, deadline: Deadline) -> None:
+    def __init__(self, executor: AnyExecutor, job: Searching, deadline: Deadline) -> None:
         self._dispatcher = Dispatcher(executor, job, deadline)
         self._dispatcher.add(Ticket(([], _FIRST_FUEL)))
         self._layout: int | None = None

@@ -16,7 +16,7 @@ from csp_engine.solving.session import Session
 from csp_engine.solving.solutions import Assignment
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from csp_engine.parallel.executors import AnyExecutor as Executor
 
 
 @dataclass
