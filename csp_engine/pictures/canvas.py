@@ -72,7 +72,8 @@ def new_drawing(width: float, height: float, **options: Any) -> Any:
         font_family=FONT,
         font_size=FONT_SIZE,
         fill=INK,
-        style="max-width:100%;height:auto",
+        # To a browser this is `height:auto`, which CairoSVG takes for a height of 0.
+        style="max-width:100%;block-size:auto",
         **options,
     )
     drawing.append(drawsvg.Rectangle(0, 0, width, height, fill=PAPER))
