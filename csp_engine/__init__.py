@@ -43,8 +43,8 @@ if TYPE_CHECKING:
     from csp_engine.model.errors import PuzzleError
     from csp_engine.plugins.domains import Domain
     from csp_engine.plugins.registry import load_plugin
-    from csp_engine.reasoning.citing import Cited
     from csp_engine.reasoning.explaining.explainer import Explanation, Step
+    from csp_engine.solving.citing import Cited
     from csp_engine.solving.limits import LimitError, Stats
 else:
     _HOMES = {
@@ -60,7 +60,7 @@ else:
         "model.errors": ("PuzzleError",),
         "plugins.domains": ("Domain",),
         "plugins.registry": ("load_plugin",),
-        "reasoning.citing": ("Cited",),
+        "solving.citing": ("Cited",),
         "reasoning.explaining.explainer": ("Explanation", "Step"),
         "solving.limits": ("LimitError", "Stats"),
     }

@@ -12,7 +12,7 @@ __all__ = ["PuzzleLexer"]
 _DECLARATIONS: Final = (
     *("title", "param", "let", "enum", "var", "hidden", "entities", "circular", "given"),
     *("define", "include", "candidates", "state", "move", "set", "when", "cost"),
-    *("rule", "clue", "ask", "minimize", "maximize", "always", "goal", "estimate"),
+    *("rule", "clue", "prefer", "ask", "minimize", "maximize", "always", "goal", "estimate"),
 )
 _CONTROL: Final = ("for", "if", "then", "else", "from", "with")
 _OPERATORS: Final = ("and", "or", "xor", "not", "implies", "iff", "in", "is", "at", "of")
@@ -44,7 +44,7 @@ class PuzzleLexer(RegexLexer):
         "root": [
             (r"\s+", Text.Whitespace),
             (r"#.*", Comment.Single),
-            (r"(?:hidden|circular)\b(?![ \t]*:)", Keyword),
+            (r"(?:hidden|circular|ordered|spare|shared)\b(?![ \t]*:)", Keyword),
             (words(_DECLARATIONS, suffix=r"\b(?![ \t]*:)"), Keyword, "statement"),
             (r"(?=.)", Text, "statement"),
         ],
@@ -62,7 +62,10 @@ class PuzzleLexer(RegexLexer):
             (r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?', String),
             (r"'[^'\\\n]*(?:\\.[^'\\\n]*)*'?", String),
             (rf"{_DIGITS}(?:\.{_DIGITS})?(?:[eE][-+]?[0-9]+)?", Number),
-            (r"(?:next[ \t]+to|(?:directly[ \t]+)?(?:left|right)[ \t]+of)\b", Operator.Word),
+            (
+                r"(?:next[ \t]+to|(?:directly[ \t]+)?(?:(?:left|right)[ \t]+of|before|after))\b",
+                Operator.Word,
+            ),
             (words(("true", "false", "none"), suffix=r"\b"), Keyword.Constant),
             (words(_CONTROL, suffix=r"\b"), Keyword),
             (words(_OPERATORS, suffix=r"\b"), Operator.Word),

@@ -73,6 +73,9 @@ class Converter:
             self.puzzle = other  # a copy that has gained unknowns
         self._admitted.append(term)
 
+    def may_hold_queries(self) -> bool:
+        return any(term._puzzle is not None and term._puzzle.has_queries for term in self._admitted)
+
     def _collection(self, given: Iterable[object], depth: int) -> object:
         if depth > MAX_NESTING:
             raise past_limit("this list", MAX_NESTING, "levels")

@@ -17,11 +17,15 @@ from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.language.reading.decoding import clean
 from csp_engine.model import declarations, kinds, lists
+from csp_engine.model.aims import set_objective, weight_of
+from csp_engine.model.categories import begin_entities, declare_category
 from csp_engine.model.deadline import MEMORY_LIMIT, StoppedError
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.entities import MARKS
+from csp_engine.model.errors import PuzzleError, misplaced
+from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE
 from csp_engine.model.labels import Label
-from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Objective, Puzzle
-from csp_engine.model.walking import hidden_unknown
+from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Puzzle, Wish
+from csp_engine.model.walking import hidden_unknown, queries_in
 from csp_engine.solving.enumeration import Enumeration
 from csp_engine.solving.limits import LimitError, Limits
 from csp_engine.solving.session import Session
@@ -123,20 +127,32 @@ class Model:
         return list(texts)
 
     def entities(
-        self, categories: Mapping[str, Iterable[object]], *, circular: bool = False
+        self,
+        categories: Mapping[str, Iterable[object]],
+        *,
+        circular: bool = False,
+        ordered: str | None = None,
+        spare: str | Iterable[str] = (),
+        shared: str | Iterable[str] = (),
     ) -> tuple[Term, ...]:
-        """A logic grid. Gives the categories in order, each indexed by its items: `pet["dog"]`."""
+        """A logic grid. Gives the categories in order, each indexed by its items: `pet["dog"]`.
+
+        A category that is a mapping gives each item a value. The marks name their categories.
+        """
         if len(categories) == 0:
             raise PuzzleError("a logic grid needs a category")
         for name in categories:
             self._check_new(name)
         listed = {name: self._value(items) for name, items in categories.items()}
-        circular = bool(circular)
-        declarations.declare_entities(Puzzle(), listed, circular, BUILT_IN)  # fails before harm
-        declared = declarations.declare_entities(
-            self._session.changing(), listed, circular, BUILT_IN
-        )
-        return tuple(self._name(name, items) for name, items in declared.items())
+        marks = [
+            (mark, name)
+            for mark, names in zip(MARKS, (ordered or (), spare, shared), strict=True)
+            for name in ([names] if isinstance(names, str) else names)
+        ]
+        for puzzle in (Puzzle(), self._session.changing()):  # the first fails before any harm
+            begin_entities(puzzle, list(listed), marks, bool(circular), None)
+            declared = [declare_category(puzzle, *pair, BUILT_IN, None) for pair in listed.items()]
+        return tuple(map(self._name, listed, declared))
 
     def rule(self, condition: object, label: str | None = None) -> None:
         """Add a constraint that defines the kind of puzzle."""
@@ -146,12 +162,19 @@ class Model:
         """Add a constraint that defines this instance."""
         self._constrain(condition, CLUE, label)
 
+    def prefer(self, condition: object, label: str | None = None, weight: object = 1) -> None:
+        """Add a wish. The total weight of the broken ones is made least."""
+        operand = kinds.boolean(self._checked(condition, ()))
+        wishes = self._session.changing().wishes
+        text = label or f"wish {len(wishes) + 1}"
+        wishes.append(Wish(operand, weight_of(self._value(weight)), Label(text), None))
+
     def assume(self, text: str) -> None:
         """Add a clue in the language to a loaded puzzle: `model.assume("Brit at 3")`."""
         self._session.assume(text)
 
     def drop(self, *labels: str) -> None:
-        """Remove the rules and clues with these labels. One without goes by its source text."""
+        """Remove the rules, clues and wishes with these labels. One without goes by its source text."""
         self._session.drop(*labels)
 
     def ask(self, value: object, label: str | None = None) -> None:
@@ -161,15 +184,16 @@ class Model:
         if hidden is not None:
             raise PuzzleError(f"`ask` may not read the hidden unknown `{hidden.name}`")
         asks = self._session.changing().asks
+        self._puzzle.has_queries = self._puzzle.has_queries or bool(queries_in(asked))
         asks.append(Ask(asked, Label(label or f"answer {len(asks) + 1}"), None))
 
     def minimize(self, value: object) -> None:
-        """Keep only the solutions in which a value is least."""
-        self._optimise(value, maximize=False)
+        """Keep only the solutions in which a value, or a tuple of them, is least."""
+        set_objective(self._session.changing(), self._checked(value, ()), False, None)
 
     def maximize(self, value: object) -> None:
         """Keep only the solutions in which a value is greatest."""
-        self._optimise(value, maximize=True)
+        set_objective(self._session.changing(), self._checked(value, ()), True, None)
 
     def solve(
         self,
@@ -352,17 +376,20 @@ class Model:
         return term
 
     def _constrain(self, condition: object, role: int, label: str | None) -> None:
-        operand = kinds.boolean(self._value(condition))
+        operand = kinds.boolean(self._checked(condition, ABOUT_KNOWLEDGE if role == CLUE else ()))
         constraints = self._session.changing().constraints
         text = label or f"constraint {len(constraints) + 1}"
         constraints.append(Constraint(operand, role, Label(text), None))
 
-    def _optimise(self, value: object, maximize: bool) -> None:
-        if self._puzzle.objective is not None:
-            raise PuzzleError("a model has only one objective", None, "combine them in one sum")
-        self._session.changing().objective = Objective(
-            kinds.number(self._value(value)), maximize, None
-        )
+    def _checked(self, given: object, allowed: tuple[str, ...]) -> object:
+        """Its value, in which only these queries may stand."""
+        converter = Converter(self._puzzle)
+        value = converter.value(given)
+        for query in queries_in(value) if converter.may_hold_queries() else []:
+            if query.name not in allowed:
+                raise misplaced(query.name)
+            self._puzzle.has_queries = True
+        return value
 
 
 def model_of(session: Session) -> Model:

@@ -12,7 +12,9 @@ from csp_engine.api.conversion import Converter, Wrapped
 from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.solving.citing import Cited
 from csp_engine.solving.enumeration import UNPROVED
+from csp_engine.solving.knowledge import announced
 from csp_engine.solving.limits import Limits, Stats
 from csp_engine.solving.solutions import Assignment, SolutionData
 
@@ -40,8 +42,13 @@ class Solution:
 
     @property
     def objective(self) -> Any:
-        """The objective's value, or None if the puzzle has no objective."""
+        """The objective's value, or None. It is a list if it has parts, wishes being the last."""
         return self._data.objective
+
+    @property
+    def broken(self) -> list[Cited]:
+        """The wishes that it breaks."""
+        return self._data.broken or []
 
     @property
     def moves(self) -> list[str]:
@@ -162,7 +169,8 @@ class Generated:
         """`easy`, `medium`, `hard` or `expert`. It is worked out when first read."""
         from csp_engine.reasoning.explaining.grading import grade
 
-        return grade(PuzzleFile.of_text(self.source).session({}).puzzle, Limits())[0]
+        puzzle = PuzzleFile.of_text(self.source).session({}).frozen()
+        return grade(announced(puzzle, Limits()), Limits())[0]
 
     def __repr__(self) -> str:
         return f"<Generated: {len(self.clues):,} clues>"

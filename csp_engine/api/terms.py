@@ -7,9 +7,11 @@ from typing import NoReturn
 
 from csp_engine.api.conversion import Converter, Wrapped
 from csp_engine.model import arithmetic, comparisons, indexing, lists, logic, logic_grid
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import NUMBER, Number
 from csp_engine.model.kinds import in_words, kind_of
 from csp_engine.model.ordering import precedes
+from csp_engine.model.printing import quote
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.walking import bottom_up
 
@@ -117,12 +119,20 @@ class Term(Wrapped):
     right_of = _operator(logic_grid.left_of, swapped=True, by=apply_in_puzzle)
     directly_left_of = _operator(logic_grid.directly_left_of, by=apply_in_puzzle)
     directly_right_of = _operator(logic_grid.directly_left_of, swapped=True, by=apply_in_puzzle)
+    before, after = left_of, right_of
+    directly_before, directly_after = directly_left_of, directly_right_of
     next_to = _operator(logic_grid.next_to, by=apply_in_puzzle)
 
     def __getitem__(self, key: object) -> Term:
-        if isinstance(key, slice):
-            raise TypeError("slice an array with a range of its indexes: `xs[range(2, 5)]`")
-        return apply(indexing.index, self, list(key) if isinstance(key, tuple) else [key])
+        keys = list(key) if isinstance(key, tuple) else [key]
+        while keys and isinstance(keys[-1], slice) and keys[-1] == slice(None):
+            keys.pop()
+        for at, each in enumerate(keys):
+            if isinstance(each, slice):
+                axis = self[tuple(keys[:at])]
+                chosen = _sliced(axis._unwrap(), each)
+                return apply(list, [axis[(index, *keys[at + 1 :])] for index in chosen])
+        return apply(indexing.index, self, keys)
 
     def __iter__(self) -> Iterator[Term]:
         return (Term(entry, self._puzzle) for entry in self._entries())
@@ -147,6 +157,18 @@ class Term(Wrapped):
         if not lists.is_sequence(value):
             raise TypeError(f"{in_words(value)} has no entries")
         return lists.entries(value)
+
+
+def _sliced(array: object, part: slice) -> list[object]:
+    """The indexes from `start` up to but not including `stop`, as the array declares them."""
+    indexes = [lists.index_at(array, place) for place in range(lists.length(array))]
+    ends: list[int | None] = []
+    for end in (part.start, part.stop):
+        is_past = bool(indexes) and isinstance(indexes[-1], int) and end == indexes[-1] + 1
+        if end is not None and end not in indexes and not is_past:
+            raise PuzzleError(f"the index {quote(end)} is not among {quote(indexes)}")
+        ends.append(None if end is None else len(indexes) if is_past else indexes.index(end))
+    return indexes[ends[0] : ends[1] : part.step]
 
 
 def _term(puzzle: Puzzle | None, _: object, value: object) -> Term:

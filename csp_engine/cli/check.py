@@ -48,7 +48,9 @@ def _answer(options: Options, proposed: Answer | None, run: Run, report: Report)
     session = run.session
     if session is not None:
         with run.watching():
-            found = Checker(session, run.limits).check(run.start_search(), proposed)
+            found = Checker(session, run.limits, options.as_json).check(
+                run.start_search(), proposed
+            )
     text = None
     if not options.as_json:
         text = check_text(found, session.questions if session else [], output_style())

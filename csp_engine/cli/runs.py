@@ -5,7 +5,8 @@ from __future__ import annotations
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from csp_engine.cli import exits
@@ -13,6 +14,7 @@ from csp_engine.cli.alarm import alarm
 from csp_engine.cli.options import Options
 from csp_engine.cli.progress import Progress
 from csp_engine.model.deadline import TIME_LIMIT, OutOfTimeError
+from csp_engine.model.errors import PuzzleError
 from csp_engine.solving.enumeration import Enumeration
 from csp_engine.solving.limits import Limits, Stats
 from csp_engine.solving.session import Session
@@ -66,6 +68,18 @@ class Run:
                 signal.signal(signal.SIGINT, previous)
             self.limits.progress = None
             self._progress.clear()
+
+    @contextmanager
+    def afterwards(self, seconds: float) -> Iterator[None]:
+        """For optional work, which leaves no trace if it meets a limit, and is not counted."""
+        limits = self.limits
+        began, before = perf_counter(), (limits.ends, limits.nodes, limits.failures)
+        limits.ends = min(limits.ends, began + seconds)
+        with suppress(PuzzleError):
+            yield
+        limits.ends, limits.nodes, limits.failures = before
+        limits.reached = None
+        limits.started += perf_counter() - began
 
     def drawn(self, draw: Callable[[], str]) -> str | None:
         """A picture or a page, or None if it takes too long. It has a clock of its own."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import click
 
@@ -12,10 +12,13 @@ from csp_engine.cli import exits
 from csp_engine.cli.answering import answer_all
 from csp_engine.cli.files import check_format, check_target, write_lines
 from csp_engine.cli.options import Options, shared_options
-from csp_engine.cli.reports import Report, tell, tell_undrawn
+from csp_engine.cli.reports import Report, TextReport, output_style, tell, tell_undrawn
 from csp_engine.cli.runs import Run
+from csp_engine.render.text import rival_text
 from csp_engine.solving.enumeration import UNPROVED
-from csp_engine.solving.solutions import SolutionData
+from csp_engine.solving.solutions import Assignment, SolutionData
+
+_LEAST_DOUBTING_SECONDS: Final = 0.2
 
 
 @click.command()
@@ -60,12 +63,32 @@ def _answer(most: int | None, svg: Path | None, force: bool, run: Run, report: R
         while search.found != most and (solution := search.next()) is not None:
             report.solution(solution)
     status = search.status()
-    report.finish(
-        {"status": status}, _summary(search.found, search.complete, most), run, search.complete
-    )
+    complete = search.complete
+    summary = _summary(search.found, complete, most)
+    if solution is not None and most == 1 and isinstance(report, TextReport):
+        summary = _doubt(run, solution)
+    report.finish({"status": status}, summary, run, complete)
     if svg is not None and not _draw_solution(run, solution, svg, force):
         return run.exit_status(exits.LIMIT)
     return run.exit_status(exits.NO_SOLUTION if status == "unsatisfiable" else exits.ANSWERED)
+
+
+def _doubt(run: Run, solution: SolutionData) -> str | None:
+    """What another solution answers, if a search no longer than the first finds that it differs."""
+    questions = [] if run.session is None else run.session.questions
+    if not questions or run.limits.reached is not None:
+        return None
+    from csp_engine.solving.rivals import next_rival, rival_of
+
+    seconds = max(run.stats().seconds, _LEAST_DOUBTING_SECONDS)
+    rival = None
+    with run.afterwards(seconds):
+        rival = (
+            rival_of(solution, run.limits)
+            if isinstance(solution, Assignment)
+            else next_rival(solution, run.search)
+        )
+    return None if rival is None else rival_text(solution, rival, questions, output_style())
 
 
 def _check_one_picture(options: Options, most: int | None, blank: bool) -> None:

@@ -9,14 +9,14 @@ from csp_engine.model.expressions import MIXED, Expr
 from csp_engine.model.kinds import boolean, expected, kind_of, number
 from csp_engine.model.limits import past_limit
 from csp_engine.model.lists import entries, flatten, is_sequence
-from csp_engine.model.values import plain
+from csp_engine.model.values import plain, valued
 
 MAX_PAIRED: Final = 2_000
 
 
 def scalar(value: object) -> object:
     """A number, a Boolean, a symbol or `none`."""
-    operand = plain(value)
+    operand = plain(valued(value))
     if kind_of(operand) == MIXED and operand is not None:
         raise expected("a number or a symbol", operand)
     return operand

@@ -18,6 +18,7 @@ from csp_engine.model.expressions import MIXED, NUMBER, SYMBOL, Call
 from csp_engine.model.kinds import kind_of
 from csp_engine.model.lists import flatten
 from csp_engine.model.logic import all_of, defined
+from csp_engine.model.logic_grid import together
 from csp_engine.model.values import Item, plain
 from csp_engine.propagators.permutation.all_different import AllDifferent, first_of_one_mask
 from csp_engine.propagators.permutation.wide_all_different import WideAllDifferent
@@ -27,7 +28,11 @@ class DistinctType(ConstraintType):
     def build(self, arguments: list[object]) -> object:
         members = flatten(one_list(arguments))
         if members and all(isinstance(member, Item) for member in members):
-            return self.call([m.row for m in members if isinstance(m, Item)], None)
+            items = [member for member in members if isinstance(member, Item)]
+            if all(item.row is item.slot and item.holders is None for item in items):
+                return self.call([item.row for item in items], None)
+            check_pairs("distinct", len(items))
+            return all_of([together(a, b, False) for k, a in enumerate(items) for b in items[:k]])
         operands = [plain(member) for member in members]
         kinds = {max(kind_of(operand), NUMBER) for operand in operands}
         if MIXED in kinds or (SYMBOL in kinds and NUMBER in kinds):

@@ -35,6 +35,13 @@ class Variables:
         else:
             self.others = append(self.others, x)
 
+    def show_only(self, xs: list[int]) -> None:
+        """Have solutions that agree on these count once."""
+        wanted, every = set(xs), [*self.shown, *self.others]
+        self.shown = vec[i64]([x for x in every if x in wanted])
+        self.others = vec[i64]([x for x in every if x not in wanted])
+        self.has_hidden = True
+
     def guess(self, x: i64, value: i64) -> None:
         self.guessed = append(self.guessed, x)
         self.hints[x] = value

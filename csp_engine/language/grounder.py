@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import final
+from typing import Final, final
 
 from csp_engine.language import syntax
 from csp_engine.language.files import File
+from csp_engine.language.grounding.asks import ask_of
 from csp_engine.language.grounding.budget import Budget, Foresight
 from csp_engine.language.grounding.declarations import Declarer
 from csp_engine.language.grounding.expressions import ExpressionReader
@@ -17,17 +18,18 @@ from csp_engine.language.grounding.loops import bind, unroll
 from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
 from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
 from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
+from csp_engine.model.aims import set_objective, weight_of
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError, ReadsStateError, describe
 from csp_engine.model.expressions import Expr, Relation
-from csp_engine.model.kinds import number
 from csp_engine.model.labels import Label
 from csp_engine.model.limits import STEPS_PER_CONSTRAINT
 from csp_engine.model.logic import all_of, implies, negate
-from csp_engine.model.puzzle import CLUE, RULE, Ask, Constraint, Objective, Puzzle
+from csp_engine.model.puzzle import CLUE, RULE, Constraint, Puzzle, Wish
 from csp_engine.model.source import Span
-from csp_engine.model.values import check_size, has_unknown
-from csp_engine.model.walking import hidden_unknown
+from csp_engine.model.values import has_unknown
+
+_NOUNS: Final = {syntax.RULE: "rule", syntax.CLUE: "clue", syntax.PREFER: "wish"}
 
 
 @final
@@ -61,10 +63,10 @@ class Grounder(Foresight):
         self._run_file(file, params, self.scope)
         self.states.finish()
         self.puzzle.named = self.scope.namespace.values
-        self.stated = list(self.puzzle.constraints)
+        self.stated = [*self.puzzle.constraints, *self.puzzle.wishes]
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
-                keyword = "rule" if statement.tag == syntax.RULE else "clue"
+                keyword = _NOUNS[statement.tag]
                 truth = "always true" if outcome else "false"
                 message = f"this {keyword} has no unknown left in it, and is {truth}"
                 self.puzzle.warnings.append(describe(message, statement.span))
@@ -107,7 +109,10 @@ class Grounder(Foresight):
         tag = statement.tag
         self.states.note(statement)
         if type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
-            condition = self.reader.condition(statement.value, scope)
+            if tag == syntax.RULE:
+                condition = self.reader.condition(statement.value, scope)
+            else:
+                condition = self.reader.within(tag, statement.value, scope)
             label = label_of(self.reader, statement, scope)
             role = RULE if tag == syntax.RULE else CLUE
             self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
@@ -115,6 +120,8 @@ class Grounder(Foresight):
             self._for(statement, scope, guard)
         elif type(statement) is If:
             self._if(statement, scope, guard)
+        elif isinstance(statement, Labelled) and tag == syntax.PREFER:
+            self._wish(statement, scope, guard)
         elif isinstance(statement, Given):
             target = self.reader.value(statement.target, scope)
             for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
@@ -122,7 +129,7 @@ class Grounder(Foresight):
         elif tag in STATE_KEYWORDS:
             self.states.declare(statement, scope)
         elif guard is not True:
-            hint = "only rules and clues can; for a value, write `if ... then ... else ...`"
+            hint = "only rules, clues and wishes can; for a value, write `if ... then ... else ...`"
             raise PuzzleError("this statement cannot depend on an unknown condition", None, hint)
         else:
             self._unconditional(statement, scope)
@@ -145,7 +152,8 @@ class Grounder(Foresight):
             if statement.tag == syntax.ASK:
                 self._ask(statement, scope)
             else:
-                self._objective(statement, scope)
+                value = self.reader.value(statement.value, scope)
+                set_objective(self.puzzle, value, statement.tag == syntax.MAXIMIZE, statement.span)
         else:
             assert statement.tag in (syntax.TITLE, syntax.CANDIDATES)
 
@@ -194,21 +202,16 @@ class Grounder(Foresight):
         if self.states.first is not None:
             self.states.ask(statement, scope)
             return
-        value = self.reader.value(statement.value, scope)
-        check_size([value])
-        hidden = hidden_unknown(value) if self.declarer.has_hidden else None
-        if hidden is not None:
-            message = f"`ask` may not read the hidden unknown `{hidden.name}`"
-            raise PuzzleError(message, statement.value.span, "declare it without `hidden`")
         self.budget.spend(STEPS_PER_CONSTRAINT)
-        self.puzzle.asks.append(Ask(value, label_of(self.reader, statement, scope), statement.span))
+        self.puzzle.asks.append(ask_of(self.reader, statement, scope, self.declarer.has_hidden))
 
-    def _objective(self, statement: Labelled, scope: Scope) -> None:
-        if self.puzzle.objective is not None:
-            hint = "combine them in one weighted sum"
-            raise PuzzleError("a puzzle has only one `minimize` or `maximize`", None, hint)
-        value = number(self.reader.value(statement.value, scope))
-        self.puzzle.objective = Objective(value, statement.tag == syntax.MAXIMIZE, statement.span)
+    def _wish(self, statement: Labelled, scope: Scope, guard: object) -> None:
+        condition = implies(guard, self.reader.condition(statement.value, scope))
+        weight = 1 if statement.weight is None else self.reader.value(statement.weight, scope)
+        label = label_of(self.reader, statement, scope)
+        self.budget.spend(STEPS_PER_CONSTRAINT)
+        self.puzzle.wishes.append(Wish(condition, weight_of(weight), label, statement.span))
+        self._note_outcome(statement, condition)
 
     def _include(self, statement: Include, scope: Scope) -> None:
         """A param of the included file is set by `with`, else by the includer's of that name."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from csp_engine import resources
 from csp_engine.language import files
 from csp_engine.language.grounder import Grounder
+from csp_engine.language.syntax import RULE
 from csp_engine.model.constants import from_python
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError, describe, did_you_mean
@@ -26,13 +27,15 @@ class Grounded:
         self.grounder = grounder
         self.puzzle = grounder.puzzle
 
-    def evaluate(self, source: Source) -> object:
-        """The value of an expression, as if it stood at the end of the file."""
+    def evaluate(self, source: Source, statement: int = RULE) -> object:
+        """The value of an expression, as if it stood in such a statement at the end of the file."""
         from csp_engine.language.reading.parser import parse_expression
 
         self.grounder.budget.restart(Deadline())
         with DEEP_RECURSION:
-            return self.grounder.reader.value(parse_expression(source), self.grounder.scope)
+            return self.grounder.reader.within(
+                statement, parse_expression(source), self.grounder.scope
+            )
 
 
 class ParsedPuzzle:
@@ -56,6 +59,7 @@ class ParsedPuzzle:
         for name in params:
             files.check_param(self.file, name, None)
         grounder = Grounder(relations, deadline or Deadline())
+        grounder.puzzle.file_name = self.source.name
         with CollectorPause(), DEEP_RECURSION:
             grounder.ground(self.file, {name: from_python(params[name]) for name in params})
         if not self.file.statements:

@@ -76,6 +76,7 @@ CANDIDATES: Final = 71
 STATE: Final = 72
 MOVE: Final = 73
 SET: Final = 74
+PREFER: Final = 75  # Labelled
 
 
 class Node:
@@ -141,9 +142,10 @@ class Unary(Node):
 class Binary(Node):
     """An operator that does not chain."""
 
-    def __init__(self, tag: int, span: Span, left: Node, right: Node) -> None:
+    def __init__(self, tag: int, span: Span, left: Node, word: str, right: Node) -> None:
         super().__init__(tag, span)
         self.left = left
+        self.word = word
         self.right = right
 
 
@@ -246,10 +248,11 @@ class Let(Statement):
 
 
 class Category:
-    """`name: items`. Each item is any expression; a lone one may be a range or a list."""
+    """`mark name: items`. Each item is any expression; a lone one may be a range, list or map."""
 
-    def __init__(self, span: Span, name: Name, items: list[Node]) -> None:
+    def __init__(self, span: Span, mark: str | None, name: Name, items: list[Node]) -> None:
         self.span = span
+        self.mark = mark
         self.name = name
         self.items = items
 
@@ -310,6 +313,7 @@ class Labelled(Statement):
         super().__init__(tag, span)
         self.label = label
         self.value = value
+        self.weight: Node | None = None  # of a wish
 
 
 class Given(Statement):

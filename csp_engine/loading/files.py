@@ -19,7 +19,7 @@ from csp_engine.model.expressions import Relation
 from csp_engine.model.printing import quote
 from csp_engine.model.source import Source
 from csp_engine.plugins.registry import Relations
-from csp_engine.solving.session import Recipe, Session
+from csp_engine.solving.session import Session
 
 
 class PuzzleFile:
@@ -72,8 +72,7 @@ class PuzzleFile:
 
     def session(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Session:
         grounded = self._parsed.ground(params, Relations(deadline, self._sent), deadline)
-        recipe = Recipe(self._parsed.source.name, partial(self.session, params))
-        return Session(grounded.puzzle, grounded, recipe)
+        return Session(grounded.puzzle, grounded, partial(self.session, params))
 
 
 def _is_text(default: Node | None) -> bool:

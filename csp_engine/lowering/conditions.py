@@ -19,8 +19,8 @@ from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.ratios import Ratios
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
-from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import Call, Expr, Unknown
+from csp_engine.model.errors import PuzzleError, misplaced
+from csp_engine.model.expressions import Call, Expr, Query, Unknown
 from csp_engine.propagators.extensional.forward_checking import OperandReader
 
 # Deeper connectives are unfolded in place only once, lest shared ones be unfolded exponentially.
@@ -80,6 +80,8 @@ class Conditions(Builder):
             return self.comparisons.literal(expr)
         if isinstance(expr, Call):
             return self._reify_call(expr)
+        if isinstance(expr, Query):
+            raise misplaced(expr.name)
         if op == ops.DEFINED:
             return self._defined(expr)
         if op == ops.ELEMENT:

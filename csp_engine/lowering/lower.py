@@ -19,16 +19,25 @@ from csp_engine.model import expressions as ops
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr, Unknown
+from csp_engine.model.logic import defined
 from csp_engine.model.puzzle import Constraint, Puzzle
+from csp_engine.model.walking import scope_of
 from csp_engine.propagators.arithmetic.positive_cycles import detect_positive_cycles
 
 
 @final
 class Lowered:
-    """Each of the `optional` constraints holds only where its selector, a new Boolean, is true."""
+    """Each of the `optional` constraints holds only where its selector, a new Boolean, is true.
+
+    With a `projection`, solutions count as different only if they may differ in those operands.
+    """
 
     def __init__(
-        self, puzzle: Puzzle, deadline: Deadline, optional: list[Constraint] | None = None
+        self,
+        puzzle: Puzzle,
+        deadline: Deadline,
+        optional: list[Constraint] | None = None,
+        projection: list[object] | None = None,
     ) -> None:
         gates = Gates(deadline)
         certain = [constraint.condition for constraint in puzzle.constraints]
@@ -51,6 +60,10 @@ class Lowered:
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
+        if projection is not None:
+            gates.variables.show_only(
+                [x for each in projection for x in _held_in(conditions, each)]
+            )
         if optional is None:  # else the caller may ask what each constraint does by itself
             merge_cliques(gates)
             pair_up_bounds(gates.network)
@@ -73,6 +86,17 @@ def _enforce(conditions: Conditions, constraint: Constraint, unless: list[Lit]) 
     except PuzzleError as error:
         error.span = error.span or constraint.span
         raise
+
+
+def _held_in(conditions: Conditions, operand: object) -> list[int]:
+    """Variables whose values decide an operand's."""
+    if not isinstance(operand, Expr):
+        return []
+    if isinstance(operand, Unknown) or operand.kind == ops.MIXED:
+        return [conditions.decoder.xs[number] for number in scope_of(operand)]
+    reader, is_defined = conditions.reader(operand), conditions.literal(defined([operand]))
+    xs = [reader.x, reader.bottom.x, is_defined.cell]
+    return [x & ~1 if conditions.store.is_wide(x) else x for x in xs]
 
 
 def _is_unary(condition: object) -> bool:

@@ -37,13 +37,24 @@ class Decoder:
         return self.symbols[code] if kind == ops.SYMBOL else code == 1
 
     def assignment(self, states: vec[i64], bases: vec[i64]) -> list[object]:
-        values: list[object] = []
-        for number, x in enumerate(self.xs):
-            code = int(value_in(states, bases, x)) + self.offsets[number]
-            if self.tables and number in self.tables:
-                code = self.tables[number][code]
-            values.append(self.value(code, self.unknowns[number].kind))
-        return values
+        return [
+            self.decoded(number, value_in(states, bases, x)) for number, x in enumerate(self.xs)
+        ]
+
+    def decoded(self, number: int, held: int) -> object:
+        """An unknown's value where its variable has this one."""
+        code = held + self.offsets[number]
+        if self.tables and number in self.tables:
+            code = self.tables[number][code]
+        return self.value(code, self.unknowns[number].kind)
+
+    def encoded(self, number: int, value: object) -> int:
+        code = self.symbols.index(value) if isinstance(value, str) else cast(int, value) + 0
+        return (
+            self.tables[number].index(code)
+            if number in self.tables
+            else code - self.offsets[number]
+        )
 
 
 @final

@@ -13,7 +13,7 @@ from csp_engine.model.expressions import NUMBER, Expr, Number, Sum
 from csp_engine.model.kinds import expected, in_words, number
 from csp_engine.model.limits import MAX_NUMBER_BITS, past_limit
 from csp_engine.model.lists import entries, is_list, is_sequence, length
-from csp_engine.model.values import check_size, is_plain_key
+from csp_engine.model.values import check_size, is_plain_key, valued
 
 # A longer sum stays one term of the next, so that adding term by term takes linear time.
 _LONGEST_SPLICED: Final = 64
@@ -72,6 +72,7 @@ def _combine(a: object, b: object, sign: int) -> object:
         return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
     if rationals.is_rational(a) and rationals.is_rational(b):
         return rationals.plus(a, b, sign)
+    a, b = valued(a), valued(b)
     if not (is_sequence(a) or is_sequence(b)):
         return weighted_sum([a, b], [1, sign])
     if is_list(a) and is_list(b):
@@ -89,6 +90,7 @@ def _combine(a: object, b: object, sign: int) -> object:
 
 
 def negative(value: object) -> object:
+    value = valued(value)
     if isinstance(value, tuple):
         check_size(value)
         return tuple([negative(entry) for entry in value])
@@ -100,6 +102,7 @@ def multiply(a: object, b: object) -> object:
         return _times(a, b)
     if rationals.is_rational(a) and rationals.is_rational(b):
         return rationals.times(a, b)
+    a, b = valued(a), valued(b)
     if isinstance(a, tuple):
         check_size(a)
         return tuple([multiply(entry, number(b)) for entry in a])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from csp_engine.model.errors import UndefinedError
+from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import BOOLEAN, ELEMENT, IF, MIXED, NUMBER, SYMBOL, Expr, Unknown
 from csp_engine.model.kinds import boolean, kind_of
 from csp_engine.model.lists import entries, is_sequence, length
@@ -83,12 +83,22 @@ def _select(op: int, selector: object, branches: list[object]) -> object:
 
 
 def _select_item(op: int, selector: object, items: list[Item]) -> Item:
-    shared = all(item.category == items[0].category for item in items)
-    return Item(
-        _select_operand(op, selector, [item.value for item in items]),
-        _select_operand(op, selector, [item.row for item in items]),
-        items[0].category if shared else None,
-    )
+    is_one_category = all(item.category == items[0].category for item in items)
+    value = _select_operand(op, selector, [item.value for item in items])
+    chosen = Item(value, None, items[0].category if is_one_category else None)
+    if all(item.worth is not None for item in items):
+        chosen.worth = _select(op, selector, [item.worth for item in items])
+    holders: list[object] = [item.holders for item in items if item.holders is not None]
+    if not holders:
+        chosen.row = chosen.slot = _select_operand(op, selector, [item.row for item in items])
+        if any(item.row is not item.slot for item in items):
+            chosen.slot = _select_operand(op, selector, [item.slot for item in items])
+    elif len(holders) == len(items):
+        chosen.holders = entries(_select(op, selector, holders))
+    else:
+        hint = "choose between two conditions instead"
+        raise PuzzleError("an unknown cannot choose between a shared item and another", None, hint)
+    return chosen
 
 
 def _same_shape(a: object, b: object) -> bool:

@@ -21,6 +21,7 @@ from csp_engine.model.values import (
     is_plain_key,
     key_of,
     plain,
+    valued,
 )
 
 
@@ -47,7 +48,8 @@ def check_comparable(value: object, others: list[object]) -> None:
             return
     if not others:
         return
-    a, b = plain(value), plain(others[0])
+    a, b = _alike(value, others[0])
+    a, b = plain(a), plain(b)
     if is_sequence(a) and is_sequence(b):
         for left, right in zip(entries(a), entries(b), strict=True):
             check_comparable(left, [right])
@@ -59,9 +61,16 @@ def check_comparable(value: object, others: list[object]) -> None:
     raise PuzzleError(f"cannot compare {in_words(a)} with {in_words(b)}")
 
 
+def _alike(a: object, b: object) -> tuple[object, object]:
+    """An item with a value is compared by that, except with a name."""
+    one, other = valued(a), valued(b)
+    return (a, b) if kind_of(one) == SYMBOL or kind_of(other) == SYMBOL else (one, other)
+
+
 def _comparable(a: object, b: object) -> bool:
     if is_numeric(a) and is_numeric(b):
         return True
+    a, b = _alike(a, b)
     if not isinstance(plain(a), Expr):
         a, b = b, a
     unknown = plain(a)
@@ -117,12 +126,13 @@ def _unequal(a: object, b: object, same: bool) -> object:
 
 def _match_items(a: object, b: object, same: bool) -> object:
     """`pet of Ann = dog` is a comparison of rows."""
-    if isinstance(a, Occupant):
+    a, b = _alike(a, b)
+    if isinstance(a, Occupant) and a.holders is None:
         if isinstance(b, Occupant) and a.peers is b.peers:
             return match(a.row, b.row, same)
         peer = _peer(a, b)
         if peer is not None:
-            return match(a.row, peer.row, same)
+            return match(a.row, peer.slot, same)
     return match(plain(a), plain(b), same)
 
 
@@ -162,7 +172,7 @@ def at_most(a: object, b: object) -> object:
 def _order(a: object, b: object, strict: bool) -> object:
     if isinstance(a, Expr) and a.kind <= NUMBER and is_numeric(b):
         return Expr(ops.LESS if strict else ops.AT_MOST, [a, b], BOOLEAN)
-    a, b = plain(a), plain(b)
+    a, b = plain(valued(a)), plain(valued(b))
     if isinstance(a, Expr) and a.kind == MIXED:
         return push_into(a, partial(_order_branch, b=b, strict=strict))
     if isinstance(b, Expr) and b.kind == MIXED:
@@ -215,9 +225,9 @@ def among(value: object, collection: object, inside: bool) -> object:
     if isinstance(operand, Expr) and operand.kind == MIXED:
         return push_into(operand, partial(among, collection=collection, inside=inside))
     if isinstance(collection, range):
-        return _in_range(operand, collection, inside)
+        return _in_range(plain(valued(value)), collection, inside)
     options = list(collection) if isinstance(collection, dict) else entries(collection)
-    if isinstance(operand, Expr) and not isinstance(value, Occupant):
+    if isinstance(operand, Expr) and not isinstance(value, Occupant) and valued(value) is value:
         constants = _possible_constants(operand, options)
         if constants:
             return Expr(ops.MEMBER if inside else ops.NOT_MEMBER, [operand, constants], BOOLEAN)
@@ -239,7 +249,7 @@ def _possible_constants(operand: Expr, options: list[object]) -> frozenset[objec
     symbols = frozenset(operand.symbols)
     possible: list[object] = []
     for option in options:
-        constant = plain(option)
+        constant = plain(option if operand.kind == SYMBOL else valued(option))
         kind = kind_of(constant)
         if isinstance(constant, Expr) or (kind == MIXED and constant is not None):
             return None

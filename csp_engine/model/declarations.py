@@ -1,20 +1,18 @@
-"""Declaring enums, unknowns and logic grids on a puzzle."""
+"""Declaring enums and unknowns on a puzzle."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Final, final
 
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import BOOLEAN, NUMBER, SYMBOL, Relation, Unknown
-from csp_engine.model.kinds import expected, in_words, kind_of
-from csp_engine.model.labels import Label
+from csp_engine.model.expressions import BOOLEAN, NUMBER, SYMBOL, Unknown
+from csp_engine.model.kinds import expected, in_words
 from csp_engine.model.limits import MAX_NESTING, MAX_UNKNOWNS, past_limit
 from csp_engine.model.lists import entries, is_sequence, length
 from csp_engine.model.printing import quote, show
-from csp_engine.model.puzzle import STRUCTURE, Constraint, Entities, Puzzle
+from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.source import Span
-from csp_engine.model.values import Array, Axis, Item, has_unknown, key_of, plain
+from csp_engine.model.values import Array, Axis, has_unknown, key_of, plain
 
 BOOL: Final[tuple[object, ...]] = (False, True)
 
@@ -66,7 +64,7 @@ def declare_enum(puzzle: Puzzle, name: str, symbols: list[str]) -> list[object]:
     if name in puzzle.enums:
         raise PuzzleError(f"`{name}` is already declared")
     listed: list[object] = list(symbols)
-    _axis(listed, f"`{name}`")
+    listed_axis(listed, f"`{name}`")
     puzzle.enums[name] = symbols
     return listed
 
@@ -90,7 +88,7 @@ def declare_var(
             hint = f"write `1..{show(index_set)}`" if type(index_set) is int else None
             raise expected("a range or a constant list of indexes", index_set, hint)
         count *= max(1, length(index_set))
-    _check_room(puzzle, name, count)
+    check_room(puzzle, name, count)
     value = _Array(puzzle, name, index_sets, DeclaredDomain(name, domain), hidden, span).build(())
     if not hidden:
         puzzle.shown[name] = value
@@ -121,7 +119,7 @@ class _Array:
             if isinstance(each, range):
                 self.axes.append(None if each.start == 1 else Axis(self.keys[place], True))
             else:
-                self.axes.append(_axis(self.keys[place], f"the indexes of `{name}`"))
+                self.axes.append(listed_axis(self.keys[place], f"the indexes of `{name}`"))
 
     def build(self, index: tuple[object, ...]) -> object:
         depth = len(index)
@@ -138,78 +136,14 @@ class _Array:
         return unknown
 
 
-def _check_room(puzzle: Puzzle, name: str, count: int) -> None:
+def check_room(puzzle: Puzzle, name: str, count: int) -> None:
     if len(puzzle.unknowns) + count > MAX_UNKNOWNS:
         raise past_limit(f"with `{name}`, the puzzle", MAX_UNKNOWNS, "unknowns")
 
 
-def _axis(keys: list[object], owner: str) -> Axis:
+def listed_axis(keys: list[object], owner: str) -> Axis:
     axis = Axis(keys, False)
     if len(axis.places) < len(keys):
         twice = [key for place, key in enumerate(keys) if axis.places[key_of(key)] != place]
         raise PuzzleError(f"{quote(twice[0])} appears twice in {owner}")
     return axis
-
-
-def declare_entities(
-    puzzle: Puzzle,
-    categories: Mapping[str, object],
-    circular: bool,
-    relations: Mapping[str, Relation],
-) -> dict[str, Array]:
-    """A logic grid. Gives each category's items, indexed by their values."""
-    begin_entities(puzzle, circular)
-    return {
-        name: declare_category(puzzle, name, values, relations, None)
-        for name, values in categories.items()
-    }
-
-
-def begin_entities(puzzle: Puzzle, circular: bool) -> None:
-    if puzzle.entities is not None:
-        raise PuzzleError("a puzzle has only one logic grid", None, "put all categories in one")
-    puzzle.entities = Entities({}, circular)
-
-
-def declare_category(
-    puzzle: Puzzle, name: str, listed: object, relations: Mapping[str, Relation], span: Span | None
-) -> Array:
-    """The next category of the logic grid that was begun."""
-    grid = puzzle.entities
-    assert grid is not None
-    size = length(listed)
-    _check_category(grid, name, size)
-    _check_room(puzzle, name, size)
-    values = [plain(value) for value in entries(listed)]
-    for value in values:
-        if has_unknown(value) or kind_of(value) not in (NUMBER, SYMBOL):
-            raise expected(f"a name, a text or a number as an item of `{name}`", value)
-    axis = _axis(values, f"`{name}`")
-    rows: list[object] = list(range(1, size + 1))
-    if grid.categories:
-        domain = range(1, size + 1)
-        for place, value in enumerate(values):
-            row = Unknown(len(puzzle.unknowns), show(value), (), domain, NUMBER, False)
-            row.span = span
-            puzzle.unknowns.append(row)
-            rows[place] = row
-        label = Label(f"each {name} is in a row of its own")
-        puzzle.constraints.append(
-            Constraint(relations["distinct"].build([rows]), STRUCTURE, label, span)
-        )
-    items = [Item(value, rows[place], name) for place, value in enumerate(values)]
-    grid.categories[name] = items
-    return Array(axis, list(items))
-
-
-def _check_category(grid: Entities, name: str, size: int) -> None:
-    if name in grid.categories:
-        raise PuzzleError(f"the category `{name}` is already declared")
-    if size == 0:
-        raise PuzzleError(f"the category `{name}` has no items")
-    if grid.categories and size != grid.size:
-        raise PuzzleError(
-            f"`{name}` has {size} items, but `{next(iter(grid.categories))}` has {grid.size}",
-            None,
-            "every category needs the same number of items",
-        )

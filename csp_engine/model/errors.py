@@ -50,6 +50,10 @@ class UndefinedError(PuzzleError):
     """
 
 
+class TooManyWorldsError(PuzzleError):
+    """`knows` would have to look at more worlds than the limit."""
+
+
 class ReadsStateError(PuzzleError):
     """The state was read where there is none."""
 
@@ -60,6 +64,15 @@ class NotKnownError(Exception):
     def __init__(self, suspects: list[object]) -> None:
         super().__init__()
         self.suspects = suspects
+
+
+def misplaced(query: str) -> PuzzleError:
+    """The error for `must`, `knows` or their like where it has no meaning."""
+    if query.startswith("knows"):
+        hint = "a clue is what is said aloud; to name it, use `define`, not `let`"
+        return PuzzleError(f"`{query}` stands only in a clue or an `ask`", None, hint)
+    hint = "it is about all the solutions, so it cannot decide them"
+    return PuzzleError(f"`{query}` stands only in an `ask`", None, hint)
 
 
 def describe(message: str, span: Span | None, hint: str | None = None) -> str:

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any, Final, cast
 
 from csp_engine.model import expressions as ops
-from csp_engine.model.expressions import Call, Expr, Sum, Unknown
+from csp_engine.model.errors import misplaced
+from csp_engine.model.expressions import Call, Expr, Query, Sum, Unknown
 from csp_engine.model.limits import MAX_NUMBER_BITS, past_limit
 
 UNDEFINED: Final = object()
@@ -42,6 +43,8 @@ class Evaluator:
             if isinstance(index, int) and 1 <= index < len(expr.args):
                 return self.value(expr.args[index])
             return UNDEFINED
+        if isinstance(expr, Query):
+            raise misplaced(expr.name)
         values = [self.value(arg) for arg in expr.args]
         if any(value is UNDEFINED for value in values):
             return UNDEFINED

@@ -54,6 +54,7 @@ AND: Final = 22
 OR: Final = 23
 IFF: Final = 24
 CALL: Final = 25  # a `Call`
+QUERY: Final = 26  # a `Query`, which must be answered before it is evaluated or lowered
 
 # Everything that walks an expression recurses, and compiled code has no guard on its stack.
 MAX_DEPTH: Final = 2000
@@ -144,3 +145,15 @@ class Call(Expr):
         super().__init__(CALL, args, BOOLEAN)
         self.relation = relation
         self.data = data
+
+
+class Query(Expr):
+    """`knows`, `must` or their like: its value depends on other solutions than the one at hand.
+
+    The `subjects` are its arguments as values of the language, and `args` the expressions in them.
+    """
+
+    def __init__(self, name: str, subjects: list[object], args: list[object], kind: int) -> None:
+        super().__init__(QUERY, args, kind)
+        self.name = name
+        self.subjects = subjects

@@ -13,7 +13,7 @@ from csp_engine.model.kinds import expected, kind_of
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, entry_at, is_list, is_sequence, length, place_of
 from csp_engine.model.printing import quote, show
-from csp_engine.model.values import Array, Item, has_unknown, is_plain_key, key_of, plain
+from csp_engine.model.values import Array, Item, has_unknown, is_plain_key, key_of, plain, valued
 
 ABSENT: Final = object()
 _REQUIRED: Final = object()
@@ -75,6 +75,7 @@ def _find(target: object, indexes: list[object], default: object) -> object:
 def _lookup(target: object, indexes: list[object], default: object) -> object:
     if not indexes:
         return target
+    target = valued(target)
     if isinstance(target, Expr) and target.kind == MIXED:
         found = [_lookup_branch(branch, indexes, default) for branch in target.args[1:]]
         return _among_present(_branch_number(target), found)
@@ -97,6 +98,8 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
         return _lookup(target, entries(key) + rest, default)
     if is_list(key) and not _is_declared_key(target, key):
         return _select(target, entries(key), rest, default)
+    if valued(key) is not key and not isinstance(_first_key(target), str):
+        return _lookup(target, [valued(key), *rest], default)
     if has_unknown(key):
         return _lookup_unknown(target, plain(key), rest, default)
     entry = _entry(target, key)
@@ -250,6 +253,8 @@ def _no_entry(target: object, key: object) -> PuzzleError:
     error = UndefinedError if fits else PuzzleError
     if isinstance(keys, range):
         hint = "indexes start at 1" if key == 0 and keys.start == 1 else None
+        if isinstance(key, str) and ":" in key:
+            hint = "a slice is a range: `xs[2..4]`"
         return error(f"the index {quote(key)} is outside {quote(keys)}", None, hint)
     names = [name for name in entries(keys) if isinstance(name, str)]
     hint = did_you_mean(show(key), names) or f"the indexes are {quote(keys)}"

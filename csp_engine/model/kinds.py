@@ -17,10 +17,11 @@ from csp_engine.model.expressions import (
     NUMBER,
     SYMBOL,
     Expr,
+    Query,
     Unknown,
 )
 from csp_engine.model.printing import quote
-from csp_engine.model.values import Array, Item, Sentence, plain
+from csp_engine.model.values import Array, Item, Sentence, plain, valued
 
 _KIND_NAMES: Final = ("Boolean", "number", "symbol", "value of more than one kind")
 
@@ -49,6 +50,7 @@ def number(value: object) -> object:
     """A numeric operand. Booleans are numbers, and so are numeric items."""
     if is_numeric(value):
         return value
+    value = valued(value)
     if kind_of(value) <= NUMBER:
         return plain(value)
     found = _numeric_part(plain(value), {})
@@ -82,6 +84,15 @@ def _choice_without_gaps(op: int, selector: object, branches: list[object]) -> o
 
 
 def _quoted_number_hint(value: object) -> str | None:
+    symbols = (
+        value.value.symbols
+        if isinstance(value, Item) and isinstance(value.value, Expr)
+        else [plain(value)]
+    )
+    if all(isinstance(each, str) and re.match(r"\d\d?:\d\d", each) for each in symbols):
+        return "a time is a text: write `minutes(...)` for its number"
+    if isinstance(value, Item):
+        return "write `position(a, category)` for its place, or give the items values: `March = 3`"
     if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9.]+\s*", value):
         return "in quotes, or with a leading 0, digits are text: write the number plainly"
     return None
@@ -106,7 +117,7 @@ def boolean(value: object) -> object:
 
 def integer(value: object) -> int:
     """A constant integer."""
-    constant = plain(value)
+    constant = plain(valued(value))
     if isinstance(constant, int):
         return constant + 0
     raise expected("a constant integer", value, _quoted_number_hint(value))
@@ -128,6 +139,8 @@ def in_words(value: object) -> str:
     """A value as a message names it: "the number `3`"."""
     if isinstance(value, Item) and not isinstance(value.value, Expr):
         return f"the item {quote(value)}"
+    if isinstance(value, Query):
+        return f"the result of `{value.name}`"
     value = plain(value)
     if isinstance(value, Unknown):
         return f"the unknown {_KIND_NAMES[value.kind]} {quote(value)}"

@@ -14,6 +14,8 @@ MAX_STEPS: Final = 50_000_000  # expressions read and entries made while unrolli
 STEPS_PER_CONSTRAINT: Final = 25  # so there are fewer than two million
 MAX_RECURSION: Final = 1_000  # calls of a `define` inside one another
 MAX_OPEN_EXPRESSIONS: Final = 6_000  # begun and not finished, over all those calls
+MAX_WORLDS: Final = 2_000_000  # of one `knows`, by the unknowns that it reads
+MAX_WORLD_VALUES: Final = 50_000_000
 MAX_INCLUDE_DEPTH: Final = 20
 MAX_INCLUDES: Final = 1_000
 

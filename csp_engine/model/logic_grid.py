@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from itertools import permutations
+from typing import Final, cast
+
 from csp_engine.model.arithmetic import absolute, add, minimum, modulo, subtract
 from csp_engine.model.choices import element
 from csp_engine.model.comparisons import among, equal, less, match
-from csp_engine.model.errors import PuzzleError, did_you_mean
-from csp_engine.model.expressions import NUMBER, OCCUPANT, Expr
-from csp_engine.model.kinds import expected
-from csp_engine.model.limits import check_length
-from csp_engine.model.lists import entries, flatten, is_list
-from csp_engine.model.logic import all_of
+from csp_engine.model.entities import Entities
+from csp_engine.model.errors import PuzzleError, describe, did_you_mean
+from csp_engine.model.expressions import INDEX_OF, NUMBER, OCCUPANT, Expr
+from csp_engine.model.indexing import first_position
+from csp_engine.model.kinds import expected, kind_of
+from csp_engine.model.limits import check_length, past_limit
+from csp_engine.model.lists import entries, flatten, is_list, place_of
+from csp_engine.model.logic import all_of, any_of, negate
 from csp_engine.model.printing import quote, show
-from csp_engine.model.puzzle import Entities, Puzzle
-from csp_engine.model.values import Array, Axis, Item, Occupant, has_unknown, plain
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Array, Axis, Item, Occupant, has_unknown, plain, valued
+
+_MOST_PAIRED: Final = 6
 
 
 def as_item(puzzle: Puzzle, value: object) -> Item:
@@ -46,90 +53,176 @@ def _spelling(item: Item) -> str:
     return f"`{item.category}.{name}`" if name.isidentifier() else f'`{item.category}["{name}"]`'
 
 
-def position(puzzle: Puzzle, item: object) -> object:
-    return as_item(puzzle, item).row
-
-
 def _grid(puzzle: Puzzle) -> Entities:
     assert puzzle.entities is not None, "there are no items without a logic grid"
     return puzzle.entities
 
 
+def _row(puzzle: Puzzle, value: object) -> object:
+    item = as_item(puzzle, value)
+    if item.holders is not None:
+        name, order = show(item), _grid(puzzle).order
+        hint = f"say it of whoever has it: `any(r is {name} and ... for r in {order})`"
+        raise PuzzleError(f"{quote(item)} is shared, so it has no one row", None, hint)
+    return item.row
+
+
+def _place(puzzle: Puzzle, value: object) -> object:
+    """Its row, as a place in an order, which the author should have stated."""
+    row, grid = _row(puzzle, value), _grid(puzzle)
+    if grid.order not in grid.marks and kind_of(valued(grid.rows[0])) != NUMBER:
+        message = f"the words of order follow the first category, `{grid.order}`"
+        hint = (
+            f"write `ordered` before the category that they should follow: `ordered {grid.order}:`"
+        )
+        warning = describe(message, grid.span, hint)
+        if warning not in puzzle.warnings:
+            puzzle.warnings.append(warning)
+    return row
+
+
+def position(puzzle: Puzzle, item: object, category: object = None) -> object:
+    """Its row's number; or the place, among a category's items, of the one in its row."""
+    if category is None:
+        return _place(puzzle, item)
+    found = occupant(puzzle, category, item)
+    if isinstance(found, Occupant):
+        return found.place
+    return (
+        first_position(_peers(category), found)
+        if has_unknown(found)
+        else place_of(category, found) + 1
+    )
+
+
+def together(a: Item, b: Item, same: bool) -> object:
+    """Whether some row has both, or none has."""
+    if a.holders is None and b.holders is None and a.row is a.slot and b.row is b.slot:
+        return match(a.row, b.row, same)
+    if a.holders is None:
+        a, b = b, a
+    holders, others = a.holders, b.holders
+    if holders is None:
+        shared = match(a.row, b.row, True)
+    elif others is None:
+        shared = element(b.row, holders)
+    else:
+        shared = any_of([all_of([has, others[row]]) for row, has in enumerate(holders)])
+    return shared if same else negate(shared)
+
+
 def same_row(puzzle: Puzzle, a: object, b: object, same: bool = True) -> object:
     """`a is b`, or `a is not b`."""
-    return match(position(puzzle, a), position(puzzle, b), same)
+    return together(as_item(puzzle, a), as_item(puzzle, b), same)
 
 
 def row_among(puzzle: Puzzle, item: object, others: object, inside: bool = True) -> object:
     """`item is in others`, or `is not in`."""
-    rows = [position(puzzle, other) for other in flatten(entries(others))]
-    return among(position(puzzle, item), rows, inside)
+    items = [as_item(puzzle, other) for other in flatten(entries(others))]
+    return _with_any(as_item(puzzle, item), items, inside)
+
+
+def _with_any(item: Item, others: list[Item], inside: bool) -> object:
+    if all(each.holders is None and each.row is each.slot for each in [item, *others]):
+        return among(item.row, [other.row for other in others], inside)
+    each = [together(item, other, inside) for other in others]
+    return any_of(each) if inside else all_of(each)
 
 
 def pair_up(puzzle: Puzzle, these: object, those: object) -> object:
     """These items stand in different rows, which are the rows of those."""
-    left = [position(puzzle, item) for item in entries(these)]
-    right = [position(puzzle, item) for item in entries(those)]
+    left = [as_item(puzzle, item) for item in entries(these)]
+    right = [as_item(puzzle, item) for item in entries(those)]
     if len(left) != len(right):
         raise PuzzleError(f"cannot pair up {len(left)} items with {len(right)}")
     check_length(len(left) * len(right))
-    conditions = [match(a, b, False) for k, a in enumerate(left) for b in left[:k]]
-    conditions += [among(row, right, True) for row in left]
-    conditions += [among(row, left, True) for row in right]
+    if any(item.holders is not None for item in left + right):
+        return _some_pairing(left, right)
+    conditions = [together(a, b, False) for k, a in enumerate(left) for b in left[:k]]
+    conditions += [_with_any(item, right, True) for item in left]
+    conditions += [_with_any(item, left, True) for item in right]
     return all_of(conditions)
+
+
+def _some_pairing(left: list[Item], right: list[Item]) -> object:
+    """One row may have several shared items, so each way to pair them is tried."""
+    if len(left) > _MOST_PAIRED:
+        raise past_limit("this `pair_up` with shared items", _MOST_PAIRED, "pairs")
+    if any(item.holders is not None for item in left):
+        left, right = right, left
+    for item in left:
+        if item.holders is not None:
+            raise PuzzleError("`pair_up` takes shared items in only one of its lists")
+    apart = [together(a, b, False) for k, a in enumerate(left) for b in left[:k]]
+    ways = [
+        all_of([together(a, order[k], True) for k, a in enumerate(left)])
+        for order in permutations(right)
+    ]
+    return all_of([*apart, any_of(ways)])
+
+
+def _peers(category: object) -> list[object]:
+    peers = category.entries if isinstance(category, Array) else []
+    if not (peers and isinstance(peers[0], Item) and peers[0].category is not None):
+        raise expected("a category", category, "it stands before `of`, as in `pet of Ann`")
+    return peers
 
 
 def occupant(puzzle: Puzzle, category: object, item: object) -> Item:
     """`category of item`"""
-    peers = [] if not isinstance(category, Array) else category.entries
-    items = [peer for peer in peers if isinstance(peer, Item)]
-    if not (isinstance(category, Array) and items and items[0].category is not None):
-        raise expected("a category before `of`", category)
-    name = items[0].category
+    items = [peer for peer in _peers(category) if isinstance(peer, Item)]
+    assert isinstance(category, Array)
+    grid, name, row = _grid(puzzle), str(items[0].category), _row(puzzle, item)
     subject = as_item(puzzle, item)
-    row = subject.row
-    if subject.category == name:
+    if subject.category == name and row is subject.slot:
         return subject
+    picks: list[object] = list(grid.picks.get(name, []))
     place = row
-    if isinstance(items[0].row, Expr):
-        place = Expr(OCCUPANT, [row] + [peer.row for peer in items], NUMBER)
+    if picks:
+        place = element(row, picks)
+    elif name != grid.order:
+        is_permutation = items[0].row is items[0].slot and row is subject.slot
+        slots = [peer.slot for peer in items]
+        place = Expr(OCCUPANT if is_permutation else INDEX_OF, [row, *slots], NUMBER)
     elif isinstance(row, int):
         return items[row - 1]
-    value = element(place, category.axis.keys)
-    if isinstance(value, Expr):
-        value.partial = isinstance(row, Expr) and row.partial
-    return Occupant(value, row, name, category)
+    found = Occupant(place, element(place, category.axis.keys), row, category)
+    found.slot = subject.slot
+    if isinstance(found.value, Expr):
+        found.value.partial = isinstance(row, Expr) and row.partial
+    if items[0].worth is not None:
+        found.worth = element(place, [peer.worth for peer in items])
+    if picks:
+        found.row = found.slot = None
+        found.holders = [match(pick, place, True) for pick in picks]
+    return found
 
 
 def at(puzzle: Puzzle, item: object, value: object, strict: bool = True) -> object:
-    """`item at value`: its row has this value in the first category.
+    """`item at value`: its row has this value in the ordered category.
 
     An integer that the category lacks is an error if `strict`, else just false.
     """
-    subject = as_item(puzzle, item)
-    name, items = next(iter(_grid(puzzle).categories.items()))
+    row, grid = _row(puzzle, item), _grid(puzzle)
     if not has_unknown(value):
         wanted = plain(value)
-        for peer in items:
-            if peer.value == wanted:
-                return match(subject.row, peer.row, True)
-        if not strict and isinstance(wanted, int) and isinstance(items[0].value, int):
+        rows = [peer.row for peer in grid.rows if peer.value == wanted or peer.worth == wanted]
+        if rows and wanted is not None:
+            return match(row, rows[0], True) if len(rows) == 1 else among(row, rows, True)
+        if not strict and isinstance(wanted, int) and isinstance(plain(valued(grid.rows[0])), int):
             return False
-        raise _not_in_first_category(puzzle, value)
-    first = Array(Axis([peer.value for peer in items], False), list(items))
-    if isinstance(value, Item) and value.category == name:
-        return match(subject.row, value.row, True)
-    return equal(occupant(puzzle, first, subject), value)
-
-
-def _not_in_first_category(puzzle: Puzzle, value: object) -> PuzzleError:
-    name, items = next(iter(_grid(puzzle).categories.items()))
-    hint = f"`at` takes one of {quote(items)}; see also `is` and `position(a)`"
-    return PuzzleError(f"{quote(value)} is not in the first category, `{name}`", None, hint)
+        which = "ordered" if grid.order in grid.marks else "first"
+        hint = f"`at` takes one of {quote(grid.rows)}; see also `is` and `position(a)`"
+        message = f"{quote(value)} is not in the {which} category, `{grid.order}`"
+        raise PuzzleError(message, None, hint)
+    if isinstance(value, Item) and value.category == grid.order:
+        return match(row, value.row, True)
+    ordered = Array(Axis([peer.value for peer in grid.rows], False), list(grid.rows))
+    return equal(occupant(puzzle, ordered, item), value)
 
 
 def left_of(puzzle: Puzzle, a: object, b: object) -> object:
-    before, after = position(puzzle, a), position(puzzle, b)
+    before, after = _place(puzzle, a), _place(puzzle, b)
     if _grid(puzzle).circular:
         hint = "write `directly left of`, `directly right of` or `next to`"
         raise PuzzleError("in a circle, everyone is both left and right of everyone", None, hint)
@@ -137,7 +230,7 @@ def left_of(puzzle: Puzzle, a: object, b: object) -> object:
 
 
 def directly_left_of(puzzle: Puzzle, a: object, b: object) -> object:
-    before, after = position(puzzle, a), position(puzzle, b)
+    before, after = _place(puzzle, a), _place(puzzle, b)
     grid = _grid(puzzle)
     return match(add(modulo(before, grid.size) if grid.circular else before, 1), after, True)
 
@@ -146,8 +239,30 @@ def next_to(puzzle: Puzzle, a: object, b: object) -> object:
     return match(distance(puzzle, a, b), 1, True)
 
 
-def distance(puzzle: Puzzle, a: object, b: object) -> object:
-    """How many rows apart; in a circle, the shorter way round."""
-    apart = absolute(subtract(position(puzzle, a), position(puzzle, b)))
+def between(puzzle: Puzzle, a: object, b: object, c: object) -> object:
+    middle, one, other = _place(puzzle, a), _place(puzzle, b), _place(puzzle, c)
+    if _grid(puzzle).circular:
+        hint = "write `a next to b and a next to c`, or use `distance`"
+        raise PuzzleError("in a circle, everyone is between any two others", None, hint)
+    upwards = all_of([less(one, middle), less(middle, other)])
+    return any_of([upwards, all_of([less(other, middle), less(middle, one)])])
+
+
+def opposite(puzzle: Puzzle, a: object, b: object) -> object:
+    apart, grid = distance(puzzle, a, b), _grid(puzzle)
+    if not grid.circular:
+        raise PuzzleError("`opposite` needs a circle", None, "write `circular entities { ... }`")
+    if grid.size % 2:
+        hint = f"write `distance(a, b) = {grid.size // 2}` for as far as can be"
+        raise PuzzleError(f"in a circle of {grid.size}, nobody is opposite anybody", None, hint)
+    return match(apart, grid.size // 2, True)
+
+
+def distance(puzzle: Puzzle, a: object, b: object, category: object = None) -> object:
+    """How many rows apart, or items of a category; in a circle, the shorter way round."""
+    apart = absolute(subtract(position(puzzle, a, category), position(puzzle, b, category)))
     grid = _grid(puzzle)
-    return minimum([apart, subtract(grid.size, apart)]) if grid.circular else apart
+    is_round = grid.circular and (
+        category is None or cast(Item, _peers(category)[0]).category == grid.order
+    )
+    return minimum([apart, subtract(grid.size, apart)]) if is_round else apart

@@ -12,7 +12,7 @@ from csp_engine.model.kinds import expected, kind_of
 from csp_engine.model.lists import entries, is_sequence
 from csp_engine.model.printing import quote
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Item, check_size, plain
+from csp_engine.model.values import Item, check_size, plain, valued
 
 
 def precedes(puzzle: Puzzle, a: object, b: object, strict: bool) -> object:
@@ -24,6 +24,7 @@ def precedes(puzzle: Puzzle, a: object, b: object, strict: bool) -> object:
 
 def ranks(puzzle: Puzzle, values: list[object]) -> list[object]:
     """Values in the same order as these, with a number in the place of each symbol."""
+    values = [valued(value) for value in values]
     if values and all(is_sequence(value) for value in values):
         return _rank_columns(puzzle, values)
     if not any(kind_of(value) == SYMBOL for value in values):
@@ -44,6 +45,7 @@ def _rank_columns(puzzle: Puzzle, values: list[object]) -> list[object]:
 
 def extreme(puzzle: Puzzle, values: list[object], greatest: bool) -> object:
     """`max` or `min`, of numbers or of symbols."""
+    values = [valued(value) for value in values]
     scale = _scale(puzzle, values) if values and kind_of(values[0]) == SYMBOL else []
     numbers = [first_position(scale, value) for value in values] if scale else values
     found = arithmetic.maximum(numbers) if greatest else arithmetic.minimum(numbers)

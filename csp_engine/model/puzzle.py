@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import mypyc_attr
 
-from csp_engine.model.expressions import Unknown
+from csp_engine.model.arithmetic import negative, weighted_sum
+from csp_engine.model.deadline import Deadline
+from csp_engine.model.entities import Entities
+from csp_engine.model.expressions import Number, Query, Unknown
 from csp_engine.model.labels import Label
+from csp_engine.model.logic import negate
 from csp_engine.model.plans import Phase
 from csp_engine.model.source import Span
-from csp_engine.model.values import Item
 from csp_engine.model.walking import bottom_up, subexpressions
 
 if TYPE_CHECKING:
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 RULE: Final = 0
 CLUE: Final = 1
 STRUCTURE: Final = 2  # implied by a declaration, so never dropped: a category's rows differ
+WISH: Final = 3  # may be broken, at a cost
 
 _PICKLED: Final = (
     "title",
@@ -30,6 +35,8 @@ _PICKLED: Final = (
     "enums",
     "constraints",
     "objective",
+    "wishes",
+    "has_queries",
     "plan",
     "asks",
     "family",
@@ -45,12 +52,23 @@ class Constraint:
         self.span = span
 
 
-@mypyc_attr(serializable=True)
+class Wish(Constraint):
+    def __init__(self, condition: object, weight: Number, label: Label, span: Span | None) -> None:
+        super().__init__(condition, WISH, label, span)
+        self.weight = weight
+
+
 class Ask:
+    """One that needs `must` or its like to be read has no `value` until it is `reread`."""
+
     def __init__(self, value: object, label: Label, span: Span | None) -> None:
         self.value = value  # any value of the language
         self.label = label
         self.span = span
+        self.reread: Callable[[Callable[[Query], object], Deadline], object] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Ask, (self.value, self.label, self.span)
 
 
 @mypyc_attr(serializable=True)
@@ -58,23 +76,12 @@ class Objective:
     """Assignments for which the value is undefined are no solutions."""
 
     def __init__(self, value: object, maximize: bool, span: Span | None) -> None:
-        self.value = value  # a numeric operand
+        self.value = value  # a numeric operand, or a tuple of them in dictionary order
         self.maximize = maximize
         self.span = span
 
-
-@mypyc_attr(serializable=True)
-class Entities:
-    """A logic grid. The first category's rows are constants, the others' are unknowns in 1..n."""
-
-    def __init__(self, categories: dict[str, list[Item]], circular: bool) -> None:
-        self.categories = categories
-        self.circular = circular
-
-    @property
-    def size(self) -> int:
-        """The number of rows."""
-        return len(next(iter(self.categories.values())))
+    def parts(self) -> list[object]:
+        return list(self.value) if isinstance(self.value, tuple) else [self.value]
 
 
 class Puzzle:
@@ -87,6 +94,10 @@ class Puzzle:
         self.enums: dict[str, list[str]] = {}
         self.constraints: list[Constraint] = []
         self.objective: Objective | None = None
+        self.wishes: list[Wish] = []  # they break its ties
+        self.has_queries = False  # whether a clue or an `ask` may hold a `Query`
+        self.announced: Puzzle | None = None  # kept by `solving.knowledge`, once it is frozen
+        self.file_name: str | None = None
         self.plan: list[Phase] = []
         self.asks: list[Ask] = []
         self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
@@ -95,7 +106,8 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[object, ...]:
         """It travels without its `system` and what its file `named`."""
-        roots = [each.condition for each in self.constraints] + [each.value for each in self.asks]
+        roots = [each.condition for each in [*self.constraints, *self.wishes]]
+        roots += [each.value for each in self.asks]
         roots.append(None if self.objective is None else self.objective.value)
         self.found_family()
         return _assembled, (bottom_up(roots), {name: getattr(self, name) for name in _PICKLED})
@@ -122,6 +134,9 @@ class Puzzle:
         copy.enums = dict(self.enums)
         copy.constraints = self.constraints + constraints
         copy.objective = self.objective
+        copy.wishes = list(self.wishes)
+        copy.has_queries = self.has_queries
+        copy.file_name = self.file_name
         copy.plan = list(self.plan)
         copy.asks = list(self.asks)
         copy.family = self.family
@@ -132,6 +147,24 @@ class Puzzle:
         bare = Puzzle()
         bare.unknowns, bare.enums, bare.constraints = self.unknowns, self.enums, constraints
         return bare
+
+    @property
+    def optimises(self) -> bool:
+        return self.objective is not None or len(self.wishes) > 0
+
+    def scores(self) -> list[object]:
+        """The objective's parts, and then the weight of the broken wishes."""
+        scores = [] if self.objective is None else self.objective.parts()
+        if self.wishes:
+            broken = [negate(wish.condition) for wish in self.wishes]
+            scores.append(weighted_sum(broken, [wish.weight for wish in self.wishes]))
+        return scores
+
+    def costs(self) -> list[object]:
+        """The scores, each signed so that less is better. An earlier one counts for more."""
+        objective = self.objective
+        maximised = len(objective.parts()) if objective is not None and objective.maximize else 0
+        return [negative(x) if at < maximised else x for at, x in enumerate(self.scores())]
 
     def with_role(self, role: int) -> list[Constraint]:
         return [constraint for constraint in self.constraints if constraint.role == role]

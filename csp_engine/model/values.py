@@ -6,7 +6,7 @@ of rows. A tuple is a `tuple`, and a map a `dict`. No value is changed once it i
 
 from __future__ import annotations
 
-from typing import Final, TypeGuard
+from typing import Final, TypeGuard, cast
 
 from mypy_extensions import mypyc_attr
 
@@ -46,15 +46,19 @@ class Item:
 
     def __init__(self, value: object, row: object, category: str | None) -> None:
         self.value = value
-        self.row = row
+        self.row = row  # undefined where a spare item is left over
         self.category = category
+        self.slot = row  # the same, but 0 there
+        self.worth: object = None  # the 3 of `March = 3`
+        self.holders: list[object] | None = None  # if shared, whether each row has it; no `row`
 
 
 class Occupant(Item):
-    """Whichever of a category's items, its `peers`, stands in a row."""
+    """Whichever of a category's items, its `peers`, stands in a row. `place` counts among them."""
 
-    def __init__(self, value: object, row: object, category: str, peers: Array) -> None:
-        super().__init__(value, row, category)
+    def __init__(self, place: object, value: object, row: object, peers: Array) -> None:
+        super().__init__(value, row, cast(Item, peers.entries[0]).category)
+        self.place = place
         self.peers = peers
 
 
@@ -70,6 +74,11 @@ class Sentence:
 def plain(value: object) -> object:
     """An item's value; anything else as it is."""
     return value.value if isinstance(value, Item) else value
+
+
+def valued(value: object) -> object:
+    """What an item such as `March = 3` stands for in arithmetic; anything else as it is."""
+    return value.worth if isinstance(value, Item) and value.worth is not None else value
 
 
 # Compiled, `isinstance` is a slow call for `range` and for a tuple of built-in types. The next

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from csp_engine.model.expressions import AND, Expr, Unknown
+from csp_engine.model.expressions import AND, Call, Expr, Query, Sum, Unknown
 from csp_engine.model.values import parts, plain
 
 
@@ -26,6 +26,46 @@ def subexpressions(value: object) -> list[Expr]:
 def bottom_up(value: object) -> list[Expr]:
     """Its expressions, each after its operands. Pickling these first saves it from recursing."""
     return sorted(subexpressions(value), key=lambda part: part.depth)
+
+
+def operands_in(value: object) -> list[object]:
+    """The outermost expressions in a value of the language, in order."""
+    found: list[object] = []
+    waiting = [value]
+    while waiting:
+        current = plain(waiting.pop())
+        if isinstance(current, Expr):
+            found.append(current)
+        else:
+            waiting.extend((parts(current) or [])[::-1])
+    return found
+
+
+def queries_in(value: object) -> list[Query]:
+    """Each after those inside it."""
+    return [part for part in bottom_up(value) if isinstance(part, Query)]
+
+
+def replaced(operand: object, replacements: dict[Expr, object]) -> object:
+    """An operand with some of its parts replaced by expressions."""
+    new = dict(replacements)
+    for part in bottom_up(operand):
+        args = [new.get(arg, arg) if isinstance(arg, Expr) else arg for arg in part.args]
+        if part not in new and any(arg is not part.args[at] for at, arg in enumerate(args)):
+            new[part] = _with_operands(part, args)
+    return new.get(operand, operand) if isinstance(operand, Expr) else operand
+
+
+def _with_operands(expr: Expr, args: list[object]) -> Expr:
+    made: Expr
+    if isinstance(expr, Sum):
+        made = Sum(args, expr.weights, expr.constant)
+    elif isinstance(expr, Call):
+        made = Call(expr.relation, args, expr.data)
+    else:
+        made = Expr(expr.op, args, expr.kind)
+    made.symbols, made.span, made.partial = expr.symbols, expr.span, expr.partial
+    return made
 
 
 def scope_of(value: object) -> list[int]:

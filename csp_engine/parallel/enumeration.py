@@ -10,6 +10,7 @@ from csp_engine.model.deadline import StoppedError
 from csp_engine.parallel.executors import AnyExecutor
 from csp_engine.parallel.searching import Optimum, Searching, WorkQueue
 from csp_engine.solving.enumeration import Enumeration, SolverEnumeration
+from csp_engine.solving.knowledge import announced
 from csp_engine.solving.solutions import Assignment, SolutionData
 
 # A search for a few solutions starts here, so that a short one gives just what one job gives.
@@ -43,6 +44,7 @@ class ParallelEnumeration(Enumeration):
                 values = self._ready.popleft()
                 if not self._given or self._shown(values) not in self._given:
                     solution = Assignment(self._alone.puzzle, values.copy)
+                    self._alone.answer(solution)
         self.found += solution is not None
         return solution
 
@@ -69,7 +71,7 @@ class ParallelEnumeration(Enumeration):
         alone = self._alone
         if self.is_over or len(self._given) >= self._quota:
             return None
-        solution = alone.next() if self.optimises and self._optimum is None else None
+        solution = alone.next() if self.optimises and not self._given else None
         while solution is None and not alone.is_over:
             if perf_counter() > self.limits.started + _SECONDS_ALONE:
                 self._quota = 0
@@ -91,7 +93,8 @@ class ParallelEnumeration(Enumeration):
             if self._ready:
                 return True
             if self._queue is None:
-                job = Searching(alone.puzzle, alone.branch, alone.seed, self._optimum, listing)
+                puzzle = alone.searched or announced(alone.puzzle, limits)
+                job = Searching(puzzle, alone.branch, alone.seed, self._optimum, listing)
                 self._queue = WorkQueue(self._executor, job, limits)
             self.complete = self._queue.is_over()
             for result in [] if self.complete else self._queue.results():

@@ -11,10 +11,10 @@ from typing import Final
 
 from csp_engine.model.puzzle import CLUE
 from csp_engine.pictures.walkthrough import walk_through
-from csp_engine.reasoning.citing import Cited, cite
 from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
 from csp_engine.render.explanations import ending_text
 from csp_engine.render.scalars import harmless
+from csp_engine.solving.citing import Cited, cite
 
 _RUNGS: Final = {
     "alone": "one clue or rule",
@@ -30,9 +30,7 @@ def explanation_page(
     frames = walk_through(explainer, explanation)
     used = [cited for frame in frames for cited in frame.uses]
     puzzle = explainer.session.puzzle
-    listed = sorted(
-        dict.fromkeys(cite(explainer.session, puzzle.with_role(CLUE)) + used), key=_order
-    )
+    listed = sorted(dict.fromkeys(cite(puzzle, puzzle.with_role(CLUE)) + used), key=_order)
     places = {cited: place for place, cited in enumerate(listed)}
     lines, pictures = _pooled(frame.svg for frame in frames)
     data = {

@@ -13,7 +13,7 @@ from typing import Final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
-from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle
+from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle, Wish
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.cells import draw_board
@@ -55,6 +55,10 @@ class Illustrator:
             panels.append(numbered("clues", clues, room))
         if self._puzzle.objective is not None:
             panels.append(prose("objective", _aim(self._puzzle.objective), room))
+        if self._puzzle.wishes:
+            check_size(len(self._puzzle.wishes), MOST_ROWS, "wishes to write out")
+            panels.append(prose("objective", "Meet these wishes as well as you can:", room))
+            panels.append(numbered("wishes", list(map(_wished, self._puzzle.wishes)), room))
         panels += [_answer(question, _SPACE_TO_WRITE, room) for question in self._questions()]
         return self._page(panels, room)
 
@@ -132,6 +136,11 @@ def _in_words(constraints: list[Constraint]) -> list[str]:
         else:
             texts |= {each: each.label.text() for each in same}
     return list(dict.fromkeys(safe_text(texts[each]) for each in constraints if each in texts))
+
+
+def _wished(wish: Wish) -> str:
+    weight = "" if wish.weight == 1 else f" (counts {safe_text(wish.weight)})"
+    return safe_text(wish.label.text()) + weight
 
 
 def _aim(objective: Objective) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from itertools import accumulate, combinations, product
 from typing import Any, Final
 
 import drawsvg
 
-from csp_engine.model.expressions import Unknown
-from csp_engine.model.puzzle import Entities
+from csp_engine.model.entities import Entities
 from csp_engine.model.values import Item
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import label, safe_text, shortened, text_width, tidy
@@ -21,53 +21,66 @@ _BAND: Final = 22  # holds a category's name
 _TEXT: Final = 13
 _LONGEST_NAME: Final = 200
 
+Rows = tuple[set[int], set[int]]  # those that may have an item, and those that are sure to
+
 
 def entity_table(entities: Entities, known: Pencilling) -> Panel:
     categories = entities.categories
-    rows = [list(map(safe_text, categories))] + [
-        [""] * len(categories) for _ in range(entities.size)
+    records = entities.table(known.value)
+    rows = [list(map(safe_text, categories))]
+    rows += [["" if x is None else safe_text(x) for x in record.values()] for record in records]
+    news = entities.table(
+        lambda unknown: known.value(unknown) if unknown in known.changed else None
+    )
+    changed = [
+        (row, column)
+        for row, record in enumerate(news, 1)
+        for column, (category, value) in enumerate(record.items())
+        if value is not None and category != entities.order
     ]
-    changed = []
-    for column, items in enumerate(categories.values()):
-        for item in items:
-            row = known.value(item.row) if isinstance(item.row, Unknown) else item.row
-            if isinstance(row, int):
-                rows[row][column] = safe_text(item.value)
-                if item.row in known.changed:
-                    changed.append((row, column))
     widths = [max(text_width(safe_text(i.value)) for i in items) for items in categories.values()]
     return table(rows, True, changed, widths)
 
 
 def staircase(entities: Entities, known: Pencilling) -> Panel | None:
     """None if there is nothing to pair, or too much to read."""
-    names, size = list(entities.categories), entities.size
-    if not 0 < len(names) * (len(names) - 1) // 2 * size * size <= _MOST_BOXES:
+    names = list(entities.categories)
+    sizes = {name: len(items) for name, items in entities.categories.items()}
+    if not 0 < sum(a * b for a, b in combinations(sizes.values(), 2)) <= _MOST_BOXES:
         return None
     across, down = names[1:], [names[0], *names[:1:-1]]
     left, top = (_BAND + _room(entities, side) for side in (down, across))
-    block = size * _BOX
+    xs, ys = _starts(entities, across, left), _starts(entities, down, top)
+    now = _whereabouts(entities, known.candidates)
+    unchanged = {x: left for x, left in known.candidates.items() if x not in known.changed}
+    before = _whereabouts(entities, unchanged if known.before is None else known.before)
     ground, marks, rules = Strokes(), Strokes(), Strokes()
     for r, upper in enumerate(down):
         for c, other in enumerate(across[: len(across) - r]):
-            x, y = left + c * block, top + r * block
-            for k in range(_BOX, block, _BOX):
-                rules.line([(x + k, y), (x + k, y + block)], stroke=canvas.FAINT)
-                rules.line([(x, y + k), (x + block, y + k)], stroke=canvas.FAINT)
-            rules.box(x, y, block, block, fill="none", stroke=canvas.INK, stroke_width=1.5)
-            for i, a in enumerate(entities.categories[upper]):
-                for j, b in enumerate(entities.categories[other]):
-                    place = (x + j * _BOX, y + i * _BOX)
-                    _mark(marks, place, _verdict(a, b, known.candidates, size))
-                    if _is_new(a, b, known, size):
-                        ground.box(*place, _BOX, _BOX, fill=canvas.HIGHLIGHT, class_="changed")
+            x, y, width, height = xs[c], ys[r], sizes[other] * _BOX, sizes[upper] * _BOX
+            for k in range(_BOX, width, _BOX):
+                rules.line([(x + k, y), (x + k, y + height)], stroke=canvas.FAINT)
+            for k in range(_BOX, height, _BOX):
+                rules.line([(x, y + k), (x + width, y + k)], stroke=canvas.FAINT)
+            rules.box(x, y, width, height, fill="none", stroke=canvas.INK, stroke_width=1.5)
+            for i, j in product(range(sizes[upper]), range(sizes[other])):
+                place = (x + j * _BOX, y + i * _BOX)
+                verdict = _verdict(now[upper][i], now[other][j])
+                _mark(marks, place, verdict)
+                if known.changed and verdict is not _verdict(before[upper][i], before[other][j]):
+                    ground.box(*place, _BOX, _BOX, fill=canvas.HIGHLIGHT, class_="changed")
     # The headings across are those down the side, given a quarter turn.
     side = drawsvg.Group(_headings(entities, down, left, top, False), font_size=_TEXT)
     head = drawsvg.Group(
         _headings(entities, across, top, left, True), font_size=_TEXT, transform="rotate(-90)"
     )
     elements = [*ground.elements(), *marks.elements(), *rules.elements(), side, head]
-    return Panel("staircase", left + len(across) * block, top + len(down) * block, elements)
+    return Panel("staircase", xs[-1], ys[-1], elements)
+
+
+def _starts(entities: Entities, names: list[str], first: int) -> list[int]:
+    """Where each category's block starts, and the last ends."""
+    return list(accumulate((len(entities.categories[x]) * _BOX for x in names), initial=first))
 
 
 def _room(entities: Entities, names: list[str]) -> int:
@@ -76,16 +89,17 @@ def _room(entities: Entities, names: list[str]) -> int:
 
 
 def _name(item: Item) -> str:
-    return shortened(safe_text(item.value), _LONGEST_NAME, _TEXT)
+    """With its value, which the clues may count on."""
+    worth = "" if item.worth is None else f" = {safe_text(item.worth)}"
+    return shortened(safe_text(item.value) + worth, _LONGEST_NAME, _TEXT)
 
 
 def _headings(
     entities: Entities, names: list[str], depth: int, start: int, turned: bool
 ) -> Iterator[Any]:
-    block = entities.size * _BOX
     band = -_BAND if turned else 0
-    for place, name in enumerate(names):
-        y = start + place * block
+    for name, y in zip(names, _starts(entities, names, start), strict=False):
+        block = len(entities.categories[name]) * _BOX
         yield drawsvg.Rectangle(band, y + 1, _BAND, block - 2, rx=3, fill=canvas.WASH)
         centre = (band + _BAND / 2, y + block / 2)
         turn = f"rotate({90 if turned else -90} {tidy(centre[0])} {tidy(centre[1])})"
@@ -99,25 +113,18 @@ def _headings(
         yield drawsvg.Group(texts, text_anchor=anchor)
 
 
-def _rows(item: Item, candidates: Candidates, size: int) -> Collection[object]:
-    if isinstance(item.row, Unknown):
-        return candidates.get(item.row, range(1, size + 1))
-    return (item.row,)
+def _whereabouts(entities: Entities, candidates: Candidates) -> dict[str, list[Rows]]:
+    return {
+        name: entities.possible_rows(name, lambda unknown: candidates.get(unknown, unknown.domain))
+        for name in entities.categories
+    }
 
 
-def _verdict(a: Item, b: Item, candidates: Candidates, size: int) -> bool | None:
+def _verdict(a: Rows, b: Rows) -> bool | None:
     """Whether two items share a row, if that is known."""
-    these, those = _rows(a, candidates, size), _rows(b, candidates, size)
-    if set(these).isdisjoint(those):
+    if a[0].isdisjoint(b[0]):
         return False
-    return True if len(these) == len(those) == 1 else None
-
-
-def _is_new(a: Item, b: Item, known: Pencilling, size: int) -> bool:
-    if a.row not in known.changed and b.row not in known.changed:
-        return False
-    earlier = None if known.before is None else _verdict(a, b, known.before, size)
-    return _verdict(a, b, known.candidates, size) is not earlier
+    return None if a[1].isdisjoint(b[1]) else True
 
 
 def _mark(marks: Strokes, corner: tuple[int, int], verdict: bool | None) -> None:

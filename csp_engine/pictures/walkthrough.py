@@ -8,8 +8,8 @@ from functools import partial
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures.puzzles import Illustrator
-from csp_engine.reasoning.citing import Cited
 from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
+from csp_engine.solving.citing import Cited
 
 
 @dataclass(frozen=True)

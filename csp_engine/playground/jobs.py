@@ -77,12 +77,12 @@ class PageJob:
                 self._show(session, solution, caption)
                 self._send(messages.as_text(solution_text(solution, session.questions, PLAIN)))
             return
-        found, has_objective = len(solutions), session.puzzle.objective is not None
+        found, has_objective = len(solutions), session.puzzle.optimises
         heading = _HEADINGS[found].format("optimal " if has_objective else "")
         self._tell_verdict(_VERDICTS[found], heading, None if has_objective else "Explain")
         for number, solution in enumerate(solutions, 1):
             self._show(session, solution, f"Solution {number}" if found > 1 else "")
-        self._show_clues(session, Checker(session, self._limits).diagnose(solutions))
+        self._show_clues(session, Checker(session, self._limits, False).diagnose(solutions))
 
     def _show_clues(self, session: Session, check: Diagnosis[SolutionData]) -> None:
         self._send(messages.marks("conflict", check.conflict))

@@ -12,11 +12,11 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures.puzzles import solution_svg
 from csp_engine.playground.quota import Message
 from csp_engine.reasoning.checking.checker import Diagnosis
-from csp_engine.reasoning.citing import Cited
 from csp_engine.render.checks import check_text
 from csp_engine.render.scalars import inline
 from csp_engine.render.style import BOXES, Style
 from csp_engine.render.text import labelled_answers
+from csp_engine.solving.citing import Cited
 from csp_engine.solving.solutions import SolutionData
 
 PLAIN: Final = Style(BOXES)
@@ -82,6 +82,7 @@ def clue_notes(check: Diagnosis[SolutionData]) -> Iterator[Message]:
     bare: Diagnosis[SolutionData] = Diagnosis(check.verdict, complete=check.complete)
     bare.conflict, bare.redundant = _shortened(check.conflict), _shortened(check.redundant)
     bare.enough = None if check.enough is None else _shortened(check.enough)
+    bare.repair = None if check.repair is None else _shortened(check.repair)
     for paragraph in check_text(bare, [], PLAIN).split("\n\n")[1:]:
         heading, *lines = paragraph.split("\n")
         items = [

@@ -14,15 +14,17 @@ from csp_engine.constraints.user_defined import UserType
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Relation
-from csp_engine.model.functions.table import FUNCTIONS
+from csp_engine.model.functions.table import FUNCTIONS, RESERVED
 
 ENTRY_POINTS: Final = "csp_engine.constraints"
+_RESERVED: Final = RESERVED.union(BUILT_IN)
 
 
 class _Registry:
     def __init__(self) -> None:
         self.types: dict[str, UserType] = {}
         self.plugins: dict[str, list[str]] = {}  # the names that each defined
+        self.unclaimed: set[str] = set()  # built-in names that no installed plugin has
         self.origins: dict[UserType, str] = {}
 
 
@@ -32,7 +34,7 @@ _REGISTRY: Final = _Registry()
 def register(relation: UserType) -> None:
     """Let puzzles call a type. As in Python, a later definition replaces an earlier one."""
     name, hint = relation.name, 'give it another name, or pass `name="..."`'
-    if name in BUILT_IN or name in FUNCTIONS:
+    if name in _RESERVED:
         raise PuzzleError(f"`{name}` is built in, so no constraint may take its name", None, hint)
     if not (name.isidentifier() and _is_callable(name)):
         raise PuzzleError(f"a puzzle could not call a constraint named `{name}`", None, hint)
@@ -63,15 +65,17 @@ class Relations(Mapping[str, Relation]):
         self._sent = sent or {}  # by the process that this one works for
 
     def get(self, name: str, default: Any = None) -> Any:
-        if name in BUILT_IN or name in FUNCTIONS:
+        if name in _RESERVED:
             return BUILT_IN.get(name, default)
         if self._deadline is not None:
             self._deadline.check()  # on constants, the user's code runs at once
         if name in self._sent:
             return self._sent[name]()
-        if name not in _REGISTRY.types:
+        if name not in _REGISTRY.types and name not in _REGISTRY.unclaimed:
             _load_installed(name)
-        return _REGISTRY.types.get(name, default)
+            if name in FUNCTIONS or name in BUILT_IN:
+                _REGISTRY.unclaimed.add(name)
+        return _REGISTRY.types.get(name) or BUILT_IN.get(name, default)
 
     def __getitem__(self, name: str) -> Relation:
         relation: Relation | None = self.get(name)

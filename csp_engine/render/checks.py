@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from csp_engine.reasoning.checking.checker import Diagnosis
-from csp_engine.reasoning.citing import Cited
 from csp_engine.render.differences import MARK, OPEN, has_value, marked_text, partial_text
+from csp_engine.render.json_text import cited_records
 from csp_engine.render.scalars import harmless
 from csp_engine.render.style import Style
 from csp_engine.render.text import solution_text
+from csp_engine.solving.citing import Cited
 from csp_engine.solving.solutions import SolutionData
 
 
@@ -19,10 +20,12 @@ def check_fields(check: Diagnosis[SolutionData]) -> dict[str, object]:
         "redundant": cited_records(check.redundant),
         "enough": None if check.enough is None else cited_records(check.enough),
         "conflict": cited_records(check.conflict),
+        "repair": None if check.repair is None else cited_records(check.repair),
         "fits": check.fits,
         "broken": cited_records(check.broken),
         "broken_together": check.broken_together,
         "forced": check.forced,
+        "candidates": check.candidates,
         "solutions": check.solutions,
     }
 
@@ -41,13 +44,6 @@ def check_text(check: Diagnosis[SolutionData], questions: Sequence[str], style: 
     return "\n\n".join(filter(None, [*paragraphs, _answer(check)]))
 
 
-def cited_records(cited: list[Cited]) -> list[dict[str, object]]:
-    return [
-        {"label": each.label, "line": each.line} | ({"file": each.file} if each.file else {})
-        for each in cited
-    ]
-
-
 def _conflict(check: Diagnosis[SolutionData]) -> list[str]:
     cited = check.conflict
     if not cited:
@@ -55,10 +51,14 @@ def _conflict(check: Diagnosis[SolutionData]) -> list[str]:
     if len(cited) == 1:
         heading = f"{_these(cited).capitalize()} cannot be met:"
     else:
-        heading = f"{_these(cited).capitalize()} conflict. Drop any one, and the rest can be met:"
+        heading = f"{_these(cited).capitalize()} cannot all be met, and each has a part in that:"
     if all(each.kind == "rule" for each in cited):
         heading = f"The rules alone allow none. {heading}"
-    return [_listed(heading, cited)]
+    if check.repair is None:
+        return [_listed(heading, cited)]
+    fewest = "" if len(check.repair) == 1 else ", and no fewer will do"
+    mended = f"Without {_these(check.repair)} the puzzle has a solution{fewest}:"
+    return [_listed(heading, cited), _listed(mended, check.repair)]
 
 
 def _several(check: Diagnosis[SolutionData], questions: Sequence[str], style: Style) -> list[str]:

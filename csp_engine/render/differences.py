@@ -20,10 +20,10 @@ OPEN: Final = "?"
 class _Sketch(SolutionData):
     """Stands in for a solution, with texts in place of some values."""
 
-    def __init__(self, values: dict[str, Any], answers: list[Any], objective: object) -> None:
+    def __init__(self, values: dict[str, Any], answers: list[Any], like: SolutionData) -> None:
         self.values = values
         self.answers = answers
-        self.objective = objective
+        self.objective, self.broken = like.objective, like.broken
 
 
 def marked_text(
@@ -35,20 +35,21 @@ def marked_text(
     }
     pairs = zip(solution.answers, other.answers, strict=True)
     answers = [_marked(own, theirs, style) for own, theirs in pairs]
-    return solution_text(_Sketch(values, answers, solution.objective), questions, style)
+    return solution_text(_Sketch(values, answers, solution), questions, style)
 
 
 def partial_text(values: dict[str, Any], style: Style) -> str:
     """Values in which None stands for an open one."""
     drawn = {name: _opened(value, style) for name, value in values.items()}
-    return solution_text(_Sketch(drawn, [], None), [], style)
+    return solution_text(_Sketch(drawn, [], SolutionData()), [], style)
 
 
 def has_value(values: dict[str, Any]) -> bool:
-    """Whether anything is known, beyond a logic grid's first category."""
+    """Whether anything is known, beyond the category that gives a logic grid its rows."""
     rows = values.get("entities")
     if isinstance(rows, list) and rows and isinstance(rows[0], dict):
-        values = values | {"entities": [list(row.values())[1:] for row in rows]}
+        known = [sum(value is not None for value in row.values()) for row in rows]
+        values = values | {"entities": max(known) > 1 or None}
     return _has_leaf(values)
 
 

@@ -6,7 +6,7 @@ import textwrap
 from typing import Final
 
 from csp_engine.reasoning.explaining.explainer import Explanation, Step
-from csp_engine.render.checks import cited_records
+from csp_engine.render.json_text import cited_records
 from csp_engine.render.scalars import harmless
 from csp_engine.render.style import Style
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from csp_engine.model.printing import show
+from csp_engine.solving.citing import Cited
 from csp_engine.solving.solutions import SolutionData
 
 
@@ -30,8 +31,16 @@ def encode(value: object) -> str:
         return encode(fields | {"values": value.values})
     if isinstance(value, SolutionData):
         fields = {"values": value.values, "answers": value.answers, "objective": value.objective}
-        return encode(fields)
+        broken = value.broken
+        return encode(fields if broken is None else fields | {"broken": cited_records(broken)})
     return json.dumps(value)
+
+
+def cited_records(cited: list[Cited]) -> list[dict[str, object]]:
+    return [
+        {"label": each.label, "line": each.line} | ({"file": each.file} if each.file else {})
+        for each in cited
+    ]
 
 
 def members(fields: Mapping[str, object]) -> str:

@@ -29,10 +29,28 @@ def solution_text(solution: SolutionData, questions: Sequence[str], style: Style
 
 
 def labelled_answers(solution: SolutionData, questions: Iterable[str]) -> list[tuple[str, Any]]:
-    """The cost or the objective, if there is one, and then the answer to each question."""
+    """Any cost or objective, the broken wishes, and then the answer to each question."""
     totals = [("Cost", solution.cost), ("Objective", solution.objective)]
     known = [(label, value) for label, value in totals if value is not None]
+    if solution.broken is not None:
+        known += [("Broken wish", wish.label) for wish in solution.broken] or [
+            ("Wishes", "all met")
+        ]
     return known + list(zip(questions, solution.answers, strict=True))
+
+
+def rival_text(
+    solution: SolutionData, rival: SolutionData, questions: Sequence[str], style: Style
+) -> str:
+    """The answers of another solution, where they differ."""
+    answers = zip(map(harmless, questions), solution.answers, rival.answers, strict=True)
+    lines = [
+        f"  {line}"
+        for label, own, other in answers
+        if own != other
+        for line in _named(label, colon_after(label), other, style)
+    ]
+    return "\n".join(["This is not the only solution, and another answers differently:", *lines])
 
 
 def colon_after(question: str) -> str:

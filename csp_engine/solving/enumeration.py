@@ -7,9 +7,13 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from csp_engine.model.deadline import StoppedError
+from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.solving.knowledge import announced
 from csp_engine.solving.limits import Limits
+from csp_engine.solving.optimising import StagedOptimiser, needs_stages
 from csp_engine.solving.outcome import OUT_OF_BUDGET, Satisfied
+from csp_engine.solving.questions import Asked, answer_queries
 from csp_engine.solving.solutions import Assignment, SolutionData
 from csp_engine.solving.solver import UNLIMITED, Solver
 
@@ -82,13 +86,15 @@ class SolverEnumeration(Enumeration):
     ) -> None:
         if branch != "auto" and branch not in BRANCHES:
             raise ValueError(f"branch must be one of {', '.join(BRANCHES)}, not {branch!r}")
-        super().__init__(limits, puzzle.objective is not None)
+        super().__init__(limits, puzzle.optimises)
         self.puzzle = puzzle
         self.idle = idle
         self.branch = branch
         self.seed = seed
         self.solver: Solver | None = None
-        self.best: SolutionData | None = None
+        self.best: Assignment | None = None
+        self.searched: Puzzle | None = None  # as the solver has it: announced, and perhaps settled
+        self.asked: Asked | None = None
 
     def next(self) -> SolutionData | None:
         return self.next_within(UNLIMITED)
@@ -101,7 +107,18 @@ class SolverEnumeration(Enumeration):
         if solution is not None:
             self.best = None
             self.found += 1
+            self.answer(solution)
         return solution
+
+    def answer(self, solution: Assignment) -> None:
+        """Give it the answers that depend on all the solutions. The first pays for them."""
+        if self.puzzle.has_queries:
+            if self.asked is None:
+                optimal = None if self.unproved else solution.by_number
+                self.asked = answer_queries(self.puzzle, optimal, self.limits)
+                if self.limits.reached is not None:
+                    self.close()
+            solution.asked = self.asked
 
     def count(self) -> int:
         self._advance(True, UNLIMITED)
@@ -119,7 +136,7 @@ class SolverEnumeration(Enumeration):
             self.idle.append(self.solver)
         self.solver = None
 
-    def _advance(self, is_counting: bool, budget: int) -> SolutionData | None:
+    def _advance(self, is_counting: bool, budget: int) -> Assignment | None:
         limits = self.limits
         try:
             while not self.is_over:
@@ -149,9 +166,31 @@ class SolverEnumeration(Enumeration):
     def _resumed(self) -> Solver:
         solver = self.solver
         if solver is None:
-            solver = self.idle.pop() if self.idle else Solver(self.puzzle, self.limits)
-            solver.restart(self.branch, self.seed)
-            self.solver = solver
+            solver = self.solver = self._started()
+            self.searched = solver.puzzle
         else:
             self.limits.poll()
         return solver
+
+    def _started(self) -> Solver:
+        if self.idle:
+            solver = self.idle.pop()
+        elif needs_stages(self.puzzle):
+            return self._settled()
+        else:
+            solver = Solver(announced(self.puzzle, self.limits), self.limits)
+        solver.restart(self.branch, self.seed)
+        return solver
+
+    def _settled(self) -> Solver:
+        optimiser = StagedOptimiser(announced(self.puzzle, self.limits), self.limits, self._note)
+        with DEEP_RECURSION:
+            solver = Solver(optimiser.settle(), self.limits)
+        solver.is_reusable = False  # the next search would not know a solution to start from
+        solver.restart(self.branch, self.seed)
+        if optimiser.best is not None and not self.seed:
+            solver.stay_near(optimiser.best)
+        return solver
+
+    def _note(self, improvement: Satisfied) -> None:
+        self.best = Assignment(self.puzzle, improvement.assignment)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from csp_engine.language.parsed import Grounded
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.puzzle import Constraint, Puzzle, Wish
 from csp_engine.model.states import System
 from csp_engine.solving import variations
 from csp_engine.solving.enumeration import Enumeration, SolverEnumeration
@@ -18,22 +18,18 @@ if TYPE_CHECKING:
     from csp_engine.solving.routes import RouteEnumeration
 
 
-class Recipe(NamedTuple):
-    """How to get the session afresh, here or in another process, as its file has it."""
-
-    file_name: str
-    load: Callable[[], Session]
-
-
 class Session:
-    """`grounded` and `recipe` are None for a puzzle that was built in code."""
+    """`reload` gives it afresh from its file. Like `grounded`, it is None if built in code."""
 
     def __init__(
-        self, puzzle: Puzzle, grounded: Grounded | None = None, recipe: Recipe | None = None
+        self,
+        puzzle: Puzzle,
+        grounded: Grounded | None = None,
+        reload: Callable[[], Session] | None = None,
     ) -> None:
         self.puzzle = puzzle
         self.grounded = grounded
-        self.recipe = recipe
+        self.reload = reload
         self.cache: dict[type, Any] = {}  # what each service has built, until the puzzle changes
         self._frozen: Puzzle | None = None
         self._idle: list[Solver] = []
@@ -45,9 +41,9 @@ class Session:
         if self.grounded is None:
             return _built_again, (changed, self.puzzle.system)
         stated = {each: place for place, each in enumerate(self.grounded.grounder.stated)}
-        places = [stated.get(each) for each in changed.constraints]
-        changed.constraints = [each for each in changed.constraints if each not in stated]
-        return _loaded_again, (self.recipe, changed, places)
+        present = [*changed.constraints, *changed.wishes]
+        changed.constraints, changed.wishes = [each for each in present if each not in stated], []
+        return _loaded_again, (self.reload, changed, [stated.get(each) for each in present])
 
     @property
     def questions(self) -> list[str]:
@@ -85,7 +81,7 @@ class Session:
 
     def drop(self, *labels: str) -> None:
         puzzle = self.changing()
-        puzzle.constraints = variations.without(puzzle.constraints, labels)
+        _state(puzzle, variations.without([*puzzle.constraints, *puzzle.wishes], labels))
 
     def search(
         self, limits: Limits, branch: str = "auto", seed: int = 0, algorithm: str = "auto"
@@ -117,18 +113,26 @@ def _built_again(puzzle: Puzzle, system: System | None) -> Session:
     return Session(puzzle)
 
 
-def _loaded_again(recipe: Recipe, changed: Puzzle, places: list[int | None]) -> Session:
+def _loaded_again(
+    reload: Callable[[], Session], changed: Puzzle, places: list[int | None]
+) -> Session:
     """Each place is that of a constraint in the file, or None for the next of the `changed`."""
-    session = recipe.load()
+    session = reload()
     puzzle, added = session.puzzle, iter(changed.constraints)
-    puzzle.constraints = [next(added) if at is None else puzzle.constraints[at] for at in places]
+    stated = [*puzzle.constraints, *puzzle.wishes]
+    _state(puzzle, [next(added) if at is None else stated[at] for at in places])
     puzzle.unknowns += changed.unknowns[len(puzzle.unknowns) :]
     puzzle.asks += changed.asks[len(puzzle.asks) :]
     puzzle.shown, puzzle.enums = changed.shown | puzzle.shown, changed.enums
     puzzle.entities = puzzle.entities or changed.entities
     puzzle.objective = puzzle.objective or changed.objective
-    puzzle.family = changed.family
+    puzzle.family, puzzle.has_queries = changed.family, changed.has_queries
     return session
+
+
+def _state(puzzle: Puzzle, statements: list[Constraint]) -> None:
+    puzzle.constraints = [each for each in statements if not isinstance(each, Wish)]
+    puzzle.wishes = [each for each in statements if isinstance(each, Wish)]
 
 
 def _misplaced(option: str, kind: str, instead: str) -> PuzzleError:

@@ -11,8 +11,11 @@ from csp_engine.model.constants import to_python
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.resolve import resolve
+from csp_engine.solving.citing import Cited, cite
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.questions import Asked, answer_queries
 
-_FIELDS: Final = ("values", "answers", "objective", "moves", "cost", "states")
+_FIELDS: Final = ("values", "answers", "objective", "broken", "moves", "cost", "states")
 
 
 class SolutionData:
@@ -22,6 +25,7 @@ class SolutionData:
     answers: list[Any]
     objective: Any = None
     cost: Any = None
+    broken: list[Cited] | None = None  # None if the puzzle has no wishes
 
     @cached_property
     def moves(self) -> list[str]:
@@ -65,22 +69,32 @@ class Assignment(SolutionData):
         grid = self.puzzle.entities
         if grid is None:
             return values
-        rows = [dict.fromkeys(grid.categories) for _ in range(grid.size)]
-        for category, items in grid.categories.items():
-            for item in items:
-                row = self.evaluator.value(item.row)
-                if isinstance(row, int):
-                    rows[row - 1][category] = item.value
-        return {"entities": rows} | values
+        return {"entities": grid.table(self.evaluator.value)} | values
+
+    @cached_property
+    def asked(self) -> Asked:
+        """A search sets this, so that the work counts against its limits."""
+        return answer_queries(self.puzzle, self.by_number, Limits())
 
     @property
     def answers(self) -> list[Any]:  # type: ignore[override]
-        return [self.read(ask.value) for ask in self.puzzle.asks]
+        if not self.puzzle.has_queries:
+            return [self.read(ask.value) for ask in self.puzzle.asks]
+        self.asked.prepare(self.evaluator)
+        return [self.read(value) for value in self.asked.values]
 
     @property
     def objective(self) -> Any:
-        objective = self.puzzle.objective
-        return None if objective is None else self.read(objective.value) + 0
+        scores = [self.read(score) + 0 for score in self.puzzle.scores()]
+        stated = self.puzzle.objective
+        is_list = len(scores) > 1 or (stated is not None and isinstance(stated.value, tuple))
+        return scores if is_list else next(iter(scores), None)
+
+    @property
+    def broken(self) -> list[Cited] | None:  # type: ignore[override]
+        wishes = self.puzzle.wishes
+        broken = [wish for wish in wishes if not self.read(wish.condition)]
+        return cite(self.puzzle, broken) if wishes else None
 
     def read(self, value: object) -> Any:
         """Any value of the language, as it is in this solution."""

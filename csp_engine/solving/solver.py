@@ -56,11 +56,16 @@ class Solver:
     """
 
     def __init__(
-        self, puzzle: Puzzle, deadline: Deadline, optional: list[Constraint] | None = None
+        self,
+        puzzle: Puzzle,
+        deadline: Deadline,
+        optional: list[Constraint] | None = None,
+        projection: list[object] | None = None,
     ) -> None:
+        self.puzzle = puzzle
         self.relay = Relay(deadline)  # users' constraints keep it
         with CollectorPause(), DEEP_RECURSION:
-            lowered = Lowered(puzzle, self.relay, optional)
+            lowered = Lowered(puzzle, self.relay, optional, projection)
         # By the next call, what a user's function reads may have changed.
         self.is_reusable = not lowered.runs_user_code
         self.network = lowered.network
@@ -191,7 +196,7 @@ class Solver:
         try:
             if self.unchecked > _SLICE:  # many short runs add up
                 self.unchecked = 0
-                limits.check()
+                limits.poll()
             while True:
                 fuel = _SLICE if budget == UNLIMITED else min(budget - self.spent, _BUDGETED_SLICE)
                 self.network.fuel = fuel

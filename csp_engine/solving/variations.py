@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Final
 
+from csp_engine.language import syntax
 from csp_engine.language.grounding.labels import SourceLabel
 from csp_engine.language.parsed import Grounded
 from csp_engine.language.reading.decoding import clean
-from csp_engine.model import kinds
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.labels import Label
 from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint
@@ -23,7 +23,7 @@ def assumption(grounded: Grounded, text: str) -> Constraint:
     source = clean(_ASSUMED, text)
     span = Span(source, 0, len(source.text))
     try:
-        condition = kinds.boolean(grounded.evaluate(source))
+        condition = grounded.evaluate(source, syntax.CLUE)
     except PuzzleError as error:
         raise error.locate(span) from None
     return Constraint(condition, CLUE, Label(source.text.strip()), span)

@@ -29,17 +29,17 @@ _BUDGET = 50  # so small that every search is paused and resumed many times
 
 def by_brute_force(puzzle: Puzzle) -> set[Values]:
     """The shown unknowns' values in each solution (each optimal one, if there is an objective)."""
-    objective = puzzle.objective
+    scores = puzzle.costs()
     costs: dict[Any, set[Values]] = {}
     for assignment in itertools.product(*[unknown.domain for unknown in puzzle.unknowns]):
         evaluator = Evaluator(assignment)
         if all(evaluator.value(constraint.condition) for constraint in puzzle.constraints):
-            cost = evaluator.value(objective.value) if objective else 0
-            if cost is not UNDEFINED:
+            cost = tuple(map(evaluator.value, scores))
+            if UNDEFINED not in cost:
                 costs.setdefault(cost, set()).add(_shown(puzzle, list(assignment)))
     if not costs:
         return set()
-    return costs[max(costs) if objective and objective.maximize else min(costs)]
+    return costs[min(costs)]
 
 
 def by_search(puzzle: Puzzle, solver: Solver, branch: str, seed: int) -> list[Values]:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from csp_engine.language import syntax
 from csp_engine.language.grounding.expressions import ExpressionReader
 from csp_engine.language.grounding.scopes import UNBOUND, Macro, Scope
-from csp_engine.language.syntax import Define, Entities, Enum, Name, Node, Param, Var
+from csp_engine.language.reading.ordering import item_and_value
+from csp_engine.language.syntax import Category, Define, Entities, Enum, Name, Node, Param, Var
+from csp_engine.model.categories import begin_entities, declare_category
 from csp_engine.model.declarations import (
     BOOL,
-    begin_entities,
-    declare_category,
     declare_enum,
     declare_var,
 )
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.kinds import expected
 from csp_engine.model.lists import entries, is_list
+from csp_engine.model.printing import quote
 from csp_engine.model.source import Span
-from csp_engine.model.values import Item, has_unknown, plain
+from csp_engine.model.values import Item, has_unknown, key_of, plain
 
 
 class Declarer:
@@ -110,12 +112,21 @@ class Declarer:
         self.name(name.name, name.span, declare_enum(self.puzzle, name.name, symbols), scope)
 
     def entities(self, statement: Entities, scope: Scope) -> None:
-        begin_entities(self.puzzle, statement.circular)
-        self._check_room_for_grid(statement.span)
         named: dict[str, object] = {}
+        present = [each for each in statement.categories if not self._is_left_out(each, scope)]
+        names = [category.name.name for category in present]
+        marks = [(each.mark, each.name.name) for each in present if each.mark]
+        if statement.categories and not present:
+            raise PuzzleError("a logic grid needs a category")
+        begin_entities(self.puzzle, names, marks, statement.circular, statement.span)
+        self._check_room_for_grid(statement.span)
         for category in statement.categories:
-            name, listed = category.name, self._items(category.items, scope)
+            name = category.name
+            if category not in present:
+                self.name(name.name, name.span, [], scope)
+                continue
             try:
+                listed = self._valued_items(category.items, scope)
                 items = declare_category(
                     self.puzzle, name.name, listed, self.reader.relations, category.span
                 )
@@ -129,6 +140,32 @@ class Declarer:
                     named[item.value] = item.value if item.value in named else item
             self.reader.symbols.update(named)
 
+    def _is_left_out(self, category: Category, scope: Scope) -> bool:
+        """Whether its items are `none`. They may use an earlier category, and then are not."""
+        first = category.items[0]
+        if len(category.items) > 1 or first.tag in (syntax.RANGE, syntax.COMPARE):
+            return False
+        try:
+            return self.reader.value(first, scope) is None
+        except PuzzleError:
+            return False
+
+    def _valued_items(self, nodes: list[Node], scope: Scope) -> object:
+        """As `_items`, or a map if they are written `March = 3`."""
+        pairs = [item_and_value(node) for node in nodes]
+        if all(value is None for _, value in pairs):
+            return self._items(nodes, scope)
+        found: dict[object, object] = {}
+        for item, value in pairs:
+            if value is None:
+                hint = f"give every item of the category a value, as in `{item.span.text} = 1`"
+                raise PuzzleError("this item has no value, but others have", item.span, hint)
+            name = key_of(entries(self._items([item], scope))[0])
+            if name in found:
+                raise PuzzleError(f"{quote(name)} appears twice in this category", item.span)
+            found[name] = self.reader.value(value, scope)
+        return found
+
     def _items(self, nodes: list[Node], scope: Scope) -> object:
         """What follows the colon: words and other constants, or one list."""
         listed: list[object] = []
@@ -138,7 +175,7 @@ class Declarer:
                 listed.append(node.name)
                 continue
             value = self.reader.value(node, scope)
-            if len(nodes) == 1 and is_list(value):
+            if len(nodes) == 1 and (is_list(value) or isinstance(value, dict)):
                 return value
             if isinstance(node, Name) and not node.grouped:
                 hint = f'write "{node.name}" for the symbol, or `({node.name})` for the value'

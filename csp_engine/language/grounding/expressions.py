@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Final, cast
 
 from csp_engine.language import syntax
 from csp_engine.language.grounding import mistakes, operators
 from csp_engine.language.grounding.budget import Budget
+from csp_engine.language.grounding.errors import NeedsSolutionsError
 from csp_engine.language.grounding.hidden import hidden_value
 from csp_engine.language.grounding.loops import (
     LoopReader,
@@ -36,9 +37,10 @@ from csp_engine.language.syntax import (
 )
 from csp_engine.model import arithmetic, logic
 from csp_engine.model.choices import choose, where_defined
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.errors import PuzzleError, misplaced
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import AND, OR, Expr, Number, Relation
+from csp_engine.model.expressions import AND, OR, Expr, Number, Query, Relation
+from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE
 from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
 from csp_engine.model.indexing import ABSENT, get, index, plain_entry
@@ -48,7 +50,7 @@ from csp_engine.model.lists import flatten, is_sequence, join
 from csp_engine.model.logic_grid import as_item
 from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Item, Sentence, has_unknown, key_of
+from csp_engine.model.values import Item, Sentence, has_unknown, key_of, valued
 
 _MAX_REMEMBERED: Final = 200_000
 _STEPS_PER_CALL: Final = 10
@@ -75,6 +77,8 @@ class ExpressionReader(LoopReader):
         self.results: dict[Macro, dict[object, object]] | None = None
         self.remembered = 0
         self.solution: Evaluator | None = None  # the hidden one, which `value(e)` reads
+        self.statement = syntax.RULE  # the tag of the one being read, which may allow queries
+        self.oracle: Callable[[Query], object] | None = None  # answers those of an `ask`
 
     def value(self, node: Node, scope: Scope) -> object:
         tag = node.tag
@@ -189,7 +193,7 @@ class ExpressionReader(LoopReader):
             left, right = self.value(operands[0], scope), self.value(operands[1], scope)
             return operators.shift(node.operators[0], left, right)
         terms = self.values(operands, scope)
-        if not is_sequence(terms[0]) and not all(isinstance(term, int) for term in terms):
+        if not is_sequence(valued(terms[0])) and not all(isinstance(term, int) for term in terms):
             weights: list[Number] = [1]
             weights += [1 if operator == "+" else -1 for operator in node.operators]
             return arithmetic.weighted_sum(terms, weights)
@@ -330,10 +334,33 @@ class ExpressionReader(LoopReader):
         else:
             arguments = self.values(nodes, scope)
         result = function.call(arguments, self.puzzle)
+        if type(result) is Query and function.is_query:
+            return self._query(result)
         if not function.constant_time:
             self.budget.spend_on(arguments[-1])
         self.budget.spend_on(result)
         return result
+
+    def _query(self, query: Query) -> object:
+        is_asked = self.statement == syntax.ASK
+        if query.name in ABOUT_KNOWLEDGE and (is_asked or self.statement == syntax.CLUE):
+            return query
+        if not is_asked:
+            raise misplaced(query.name)
+        mistakes.check_not_hidden(query)
+        if self.oracle is None:
+            raise NeedsSolutionsError
+        return self.oracle(query)
+
+    def within(self, statement: int, node: Node, scope: Scope) -> object:
+        """The value of a clue or an `ask`, where the queries that it allows may stand."""
+        self.statement = statement
+        try:
+            return (
+                self.condition(node, scope) if statement == syntax.CLUE else self.value(node, scope)
+            )
+        finally:
+            self.statement = syntax.RULE
 
     def _length_of_entry(self, node: Index, scope: Scope) -> object:
         """`len(g[i])`, which is undefined where an unknown `i` is out of range."""

@@ -16,7 +16,7 @@ from csp_engine.model.lists import entry_at, length
 _MOST_EFFORT: Final = 12_000_000  # steps that forecasting may itself take: about a second
 _COUNTING_OPERANDS: Final = (syntax.SUM, syntax.PRODUCT, syntax.LIST, syntax.TUPLE)
 _SHORT_CIRCUITING: Final = (syntax.AND, syntax.OR, syntax.IMPLIES, syntax.CONDITIONAL)
-_CONSTRAINING: Final = (syntax.RULE, syntax.CLUE, syntax.ASK)
+_CONSTRAINING: Final = (syntax.RULE, syntax.CLUE, syntax.PREFER)
 
 
 @final

@@ -5,7 +5,7 @@ from __future__ import annotations
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.functions.table import wrong_arguments
 from csp_engine.model.resolve import resolve
-from csp_engine.model.values import Item, Occupant, check_size, key_of
+from csp_engine.model.values import Item, Occupant, check_size
 
 
 def hidden_value(arguments: list[object], solution: Evaluator) -> object:
@@ -21,7 +21,6 @@ def _settled(value: object, solution: Evaluator) -> object:
         return [_settled(entry, solution) for entry in value]
     found = resolve(value, solution)
     if isinstance(value, Occupant):
-        return (
-            None if found is None else value.peers.entries[value.peers.axis.places[key_of(found)]]
-        )
+        place = solution.value(value.place)
+        return value.peers.entries[place - 1] if isinstance(place, int) else None
     return value if isinstance(value, Item) else found

@@ -12,7 +12,7 @@ from csp_engine.model.kinds import boolean, expected, in_words
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entries, entry_at, is_sequence, length
 from csp_engine.model.logic import all_of
-from csp_engine.model.values import is_range
+from csp_engine.model.values import is_range, valued
 
 
 class LoopReader:
@@ -130,7 +130,7 @@ def bind(pattern: Node, value: object, scope: Scope, is_loop: bool) -> Scope:
     if type(pattern) is Name:
         return scope.bind(pattern.name, value, is_loop)
     assert isinstance(pattern, Series)
-    wanted = len(pattern.items)
+    wanted, value = len(pattern.items), valued(value)
     if not is_sequence(value) or length(value) != wanted:
         found = f"{length(value)} values" if is_sequence(value) else in_words(value)
         raise PuzzleError(f"cannot unpack {found} into {wanted} names", pattern.span)

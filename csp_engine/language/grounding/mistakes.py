@@ -8,6 +8,7 @@ from csp_engine.language import syntax
 from csp_engine.language.syntax import Call, Field, Index, Literal, Name, Node, Series
 from csp_engine.model.errors import PuzzleError, ReadsStateError, describe, did_you_mean
 from csp_engine.model.values import Item, Occupant
+from csp_engine.model.walking import hidden_unknown
 
 
 def reads_state(node: Name) -> PuzzleError:
@@ -23,6 +24,8 @@ def unknown_name(node: Name, names: list[str], functions: list[str]) -> PuzzleEr
     hint: str | None
     if name in ("left", "right") and re.search(r"\bis( +not)? +$", before):
         hint = f"leave out `is`: `a {name} of b`, or `not a {name} of b`"
+    elif name in ("between", "opposite") and re.search(r"\bis( +not)? +$", before):
+        hint = "write `between(a, b, c)` or `opposite(a, b)`"
     elif re.search(r"\s// *$", before):
         hint = did_you_mean(name, names) or "`//` divides; a comment starts with `#`"
     elif name in functions:
@@ -108,3 +111,10 @@ def _is_written_item(node: Node, value: object) -> bool:
 
 def _names_category(node: Node, item: Item) -> bool:
     return isinstance(node, Name) and node.name == item.category
+
+
+def check_not_hidden(asked: object) -> None:
+    hidden = hidden_unknown(asked)
+    if hidden is not None:
+        message = f"`ask` may not read the hidden unknown `{hidden.name}`"
+        raise PuzzleError(message, None, "declare it without `hidden`")

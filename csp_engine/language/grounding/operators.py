@@ -11,7 +11,7 @@ from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.kinds import expected, integer
 from csp_engine.model.ordering import precedes
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Item, plain
+from csp_engine.model.values import Item, plain, valued
 
 
 def sign_of(operator: str) -> int:
@@ -85,6 +85,7 @@ def between(value: object, low: object, high: object, inside: bool) -> object:
     """`value in low..high`, or `not in`. Here the ends may be unknown."""
     if isinstance(value, int) and isinstance(low, int) and isinstance(high, int):
         return (low <= value <= high) == inside
+    value, low, high = valued(value), valued(low), valued(high)
     if not (isinstance(plain(low), Expr) or isinstance(plain(high), Expr)):
         return comparisons.member(value, _range(low, high), inside)
     conditions = [comparisons.at_most(low, value), comparisons.at_most(value, high)]

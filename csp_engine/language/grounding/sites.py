@@ -12,6 +12,7 @@ from csp_engine.language.grounding.loops import bind, loop_source
 from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.syntax import For, Given, If, Labelled, Let, Loop, Node, Statement, Unary
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.kinds import boolean
 from csp_engine.model.limits import check_length
 from csp_engine.model.lists import entry_at, length
 from csp_engine.model.logic import implies
@@ -141,7 +142,8 @@ class Unroller:
             condition, label = site.cell.condition, site.cell.label
         else:
             assert isinstance(statement, Labelled)
-            condition = reader.condition(statement.value, scope)
+            condition = reader.within(statement.tag, statement.value, scope)
+            condition = boolean(condition)
             label = label_of(reader, statement, scope)
         for test, frame in site.frame.guards():
             condition = implies(reader.condition(test, frame.scope), condition)

@@ -30,6 +30,10 @@ OPERATOR_TAGS: Final = {
     "right of": syntax.RIGHT_OF,
     "directly left of": syntax.DIRECTLY_LEFT_OF,
     "directly right of": syntax.DIRECTLY_RIGHT_OF,
+    "before": syntax.LEFT_OF,
+    "after": syntax.RIGHT_OF,
+    "directly before": syntax.DIRECTLY_LEFT_OF,
+    "directly after": syntax.DIRECTLY_RIGHT_OF,
     "next to": syntax.NEXT_TO,
     "++": syntax.JOIN,
     "..": syntax.RANGE,
@@ -70,7 +74,7 @@ def _binary(values: list[Any], span: Span) -> object:
     left: Node = values[0]
     right: Node = values[-1]
     operator: str = values[1] if len(values) == 3 else " ".join(values[1:-1])
-    return above(Binary(OPERATOR_TAGS[operator], span, left, right), [left, right])
+    return above(Binary(OPERATOR_TAGS[operator], span, left, operator, right), [left, right])
 
 
 def _series(values: list[Any], span: Span) -> object:

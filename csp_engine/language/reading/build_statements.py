@@ -8,12 +8,14 @@ from csp_engine.language import syntax
 from csp_engine.language.reading.build_expressions import Builder
 from csp_engine.language.reading.limits import MAX_NESTING, too_deep
 from csp_engine.language.syntax import Literal, Name, Node, Statement
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.entities import MARKS
+from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.source import Span
 
 LABELLED_TAGS: Final = {
     "rule": syntax.RULE,
     "clue": syntax.CLUE,
+    "prefer": syntax.PREFER,
     "ask": syntax.ASK,
     "minimize": syntax.MINIMIZE,
     "maximize": syntax.MAXIMIZE,
@@ -26,7 +28,10 @@ LABELLED_TAGS: Final = {
 _MOVE_PARTS: Final = (syntax.WHEN, syntax.SET, syntax.COST)
 # Besides `let`, `for` and `if`, which go anywhere.
 _ALLOWED: Final = {
-    "for": ([syntax.RULE, syntax.CLUE, syntax.ASK], "`rule`, `clue`, `ask`"),
+    "for": (
+        [syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.ASK],
+        "`rule`, `clue`, `prefer`, `ask`",
+    ),
     "candidates": ([syntax.CLUE, syntax.GIVEN, syntax.RULE], "`clue`, `given`, `rule`"),
     "move": ([syntax.WHEN, syntax.SET, syntax.COST], "`when`, `set`, `cost`"),
 }
@@ -120,10 +125,15 @@ def _circular_entities(values: list[Any], span: Span) -> object:
 
 
 def _category(values: list[Any], span: Span) -> object:
-    name: Any = values[0]
+    mark: Name | None = values[0]
+    name: Any = values[1]
     if isinstance(name, Literal):
         name = Name(name.span, str(name.value))
-    return syntax.Category(span, name, values[1])
+    if mark is not None and mark.name not in MARKS:
+        hint = did_you_mean(mark.name, list(MARKS)) or "a name with a space in it needs quotes"
+        message = f"expected `ordered`, `spare` or `shared`, but found `{mark.name}`"
+        raise PuzzleError(message, mark.span, hint)
+    return syntax.Category(span, None if mark is None else mark.name, name, values[2])
 
 
 def _given(values: list[Any], span: Span) -> object:
@@ -165,6 +175,12 @@ def _labelled(values: list[Any], span: Span) -> object:
     return syntax.Labelled(LABELLED_TAGS[values[0]], span, values[1], values[2])
 
 
+def _wish(values: list[Any], span: Span) -> object:
+    wish = syntax.Labelled(syntax.PREFER, span, values[-2], values[-1])
+    wish.weight = values[0] if len(values) == 3 else None
+    return wish
+
+
 def _unlabelled(values: list[Any], span: Span) -> object:
     return syntax.Labelled(LABELLED_TAGS[values[0]], span, None, values[1])
 
@@ -190,5 +206,7 @@ BUILDERS: Final[dict[str, Builder]] = {
     "move": _move,
     "assignment": _assignment,
     "labelled": _labelled,
+    "wish": _wish,
+    "weighted_wish": _wish,
     "unlabelled": _unlabelled,
 }

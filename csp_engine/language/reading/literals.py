@@ -33,6 +33,8 @@ def quote_length(string: str) -> int:
 
 def string_value(string: str) -> str:
     """The text of a quoted string. Triple quotes hold pictures, so they keep their backslashes."""
+    if string[0].isdigit():
+        return string  # a time
     return string[3:-3] if quote_length(string) == 3 else unescape(string[1:-1])
 
 

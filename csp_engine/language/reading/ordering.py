@@ -61,9 +61,17 @@ def declared_names(statement: Statement) -> list[str]:
     return []
 
 
+def item_and_value(node: Node) -> tuple[Node, Node | None]:
+    """The parts of `March = 3`, or else just the item."""
+    if isinstance(node, syntax.Chain) and node.operators == ["="] and not node.grouped:
+        return node.operands[0], node.operands[1]
+    return node, None
+
+
 def _item_names(items: list[Node]) -> list[str]:
     if len(items) == 1 and isinstance(items[0], Name):
         return []  # a list declared elsewhere
+    items = [item_and_value(item)[0] for item in items]
     names = [item.name for item in items if isinstance(item, Name)]
     return names + [str(item.value) for item in items if isinstance(item, syntax.Literal)]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 from typing import Any, Final, final
 
@@ -31,6 +32,7 @@ from csp_engine.model.source import Source
 __all__ = ["parse_expression", "parse_passage", "parse_template", "parse_text"]
 
 _MAX_STACK: Final = 12 * MAX_NESTING  # a level of nesting holds a dozen symbols at most
+_TIME: Final = re.compile(r"[0-9]{1,2}:[0-9]{2}(?![\w.])")
 _LONG_TEXT: Final = 50_000
 _BATCH: Final = 10_000  # tokens of a long text that are read ahead, so that an early fault is quick
 
@@ -121,7 +123,7 @@ class _Parser:
         index = -1
         while True:
             index += 1
-            if unread is not None and index + 2 >= len(tokens):
+            if unread is not None and index + 4 >= len(tokens):
                 tokens = tokens[index:] + [found[1] or "" for found in islice(unread, _BATCH)]
                 index = 0
             token = tokens[index]
@@ -130,6 +132,9 @@ class _Parser:
             start = text.find(token, place)
             place = start + len(token)
             symbol = self._symbol(token)
+            if symbol == NUMBER and tokens[index + 1] == ":" and self._is_time(start):
+                token, symbol, index = text[start : place + 3], STRING, index + 2
+                place += 3
             if symbol == NEWLINE and (
                 continues or self.brackets > 0 or not is_file or _leads_on(tokens, index + 1)
             ):
@@ -161,6 +166,10 @@ class _Parser:
             return STRING if first == ord('"') or first == ord("'") else NEWLINE
         last = ord(token[len(token) - 1])
         return FSTRING if last == ord('"') or last == ord("'") else NAME
+
+    def _is_time(self, start: int) -> bool:
+        is_in_map = self.brackets > 0 and self.text[self.openers[-1]] == "{"
+        return not is_in_map and _TIME.match(self.text, start) is not None
 
     def _reduce(self, symbol: i64) -> int:
         """Reduce until the symbol can be shifted. Gives the state to shift to, or 0."""

@@ -10,7 +10,8 @@ from csp_engine.language.reading.build_statements import LABELLED_TAGS, assignme
 from csp_engine.language.reading.ordering import declared_names, sort_declarations
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.language.syntax import Labelled, Node, Statement, Template
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.entities import MARKS
+from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.interpreter import CollectorPause
 from csp_engine.model.source import Source, Span
 
@@ -21,6 +22,7 @@ _DECLARATIONS: Final = "include params enums entities circular variables hidden 
 _SECTIONS: Final = {
     "rules": "rule",
     "clues": "clue",
+    "prefer": "prefer",
     "always": "always",
     "goal": "goal",
     "estimate": "estimate",
@@ -28,7 +30,7 @@ _SECTIONS: Final = {
     "maximize": "maximize",
     "ask": "ask",
 }
-_KEYS: Final = ("title", *_DECLARATIONS.split(), "given", "candidates", "moves", *_SECTIONS)
+_KEYS: Final = ("title", *_DECLARATIONS.split(), *MARKS, "given", "candidates", "moves", *_SECTIONS)
 _BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
 _BLOCK_KEYS: Final = ("for", "if", "let", "label", "then", "else")
 
@@ -117,13 +119,31 @@ def _entities(keys: dict[str, YamlNode]) -> list[Statement]:
             raise PuzzleError("expected `true` or `false` here", keys["circular"].span)
         if circular and "entities" not in keys:
             raise PuzzleError("`circular` needs `entities`", keys["circular"].span)
+    pairs = read.pairs(keys.get("entities"))
+    names = [key.text for key, _ in pairs]
+    marks: dict[str, str] = {}
+    for mark in MARKS:
+        for entry in read.entries(keys.get(mark)):
+            name = read.scalar(entry, "a category's name").text
+            if name not in names:
+                hint = did_you_mean(name, names)
+                raise PuzzleError(f"there is no category `{name}`", entry.span, hint)
+            if marks.setdefault(name, mark) != mark:
+                raise PuzzleError(f"`{name}` is already `{marks[name]}`", entry.span)
     if "entities" not in keys:
         return []
-    categories = [
-        syntax.Category(_both(key, value), syntax.Name(key.span, key.text), read.items(value))
-        for key, value in read.pairs(keys["entities"])
-    ]
+    categories = [_category(key, value, marks.get(key.text)) for key, value in pairs]
     return [syntax.Entities(keys["entities"].span, categories, circular is True)]
+
+
+def _category(key: Scalar, value: YamlNode, mark: str | None) -> syntax.Category:
+    word, _, rest = key.text.partition(" ")
+    if word in MARKS and rest and not key.style:
+        key.warn(
+            "a category's name", f"to mark it, call it `{rest}` and add the key `{word}: {rest}`"
+        )
+    items = [read.constant(value, None)] if isinstance(value, Mapping) else read.items(value)
+    return syntax.Category(_both(key, value), mark, syntax.Name(key.span, key.text), items)
 
 
 def _domain(node: YamlNode, known: set[str]) -> Node:
@@ -162,7 +182,7 @@ def _section(node: YamlNode, keyword: str, label: Template | None) -> list[State
         if not isinstance(entry, Mapping):
             value = read.expression(entry)
             statements.append(Labelled(LABELLED_TAGS[keyword], entry.span, label, value))
-        elif any(_is_block_key(key) for key, _ in entry.pairs):
+        elif any(_is_block_key(key, keyword) for key, _ in entry.pairs):
             statements += _block(entry, keyword, label)
         else:
             for key, body in read.pairs(entry):
@@ -170,7 +190,9 @@ def _section(node: YamlNode, keyword: str, label: Template | None) -> list[State
     return statements
 
 
-def _is_block_key(key: Scalar) -> bool:
+def _is_block_key(key: Scalar, keyword: str) -> bool:
+    if keyword == "prefer" and key.text in ("prefer", "weight"):
+        return True
     return key.text in _BLOCK_KEYS or key.text in ("rule", "rules", "clue", "clues", "ask")
 
 
@@ -182,7 +204,7 @@ def _labelled(key: Scalar, body: YamlNode, keyword: str) -> list[Statement]:
 
 
 def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statement]:
-    keys = read.fields(node, [*_BLOCK_KEYS, *_BODIES])
+    keys = read.fields(node, [*_BLOCK_KEYS, *_BODIES, "weight"])
     if not any(key in _BODIES or key == "then" for key in keys):
         raise PuzzleError(f"the key `{keyword}` is missing", node.span)
     if "label" in keys:
@@ -191,6 +213,8 @@ def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statemen
     for key, value in keys.items():
         if key in _BODIES or key == "then":
             body += _section(value, _BODIES.get(key, keyword), label)
+    if "weight" in keys:
+        _weigh(body, keys["weight"])
     if "if" in keys:
         otherwise = _section(keys["else"], keyword, label) if "else" in keys else []
         body = [syntax.If(node.span, read.expression(keys["if"]), body, otherwise)]
@@ -203,6 +227,13 @@ def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statemen
     if "let" in keys:  # a block of its own, so that the names end with it
         return [syntax.If(node.span, syntax.Literal(node.span, True), body, [])]
     return body
+
+
+def _weigh(body: list[Statement], weight: YamlNode) -> None:
+    for statement in body:
+        if not (isinstance(statement, Labelled) and statement.tag == syntax.PREFER):
+            raise PuzzleError("`weight` stands beside `prefer`, and its plain wishes", weight.span)
+        statement.weight = read.expression(weight)
 
 
 def _loops(node: YamlNode | None) -> list[syntax.Loop]:

@@ -35,6 +35,7 @@ _FOREIGN: Final = {
     syntax.ENTITIES: ("entities", "a file has either `var` and `entities`, or `state`"),
     syntax.RULE: ("rule", "write `always` for what every state must meet, or `goal` for the last"),
     syntax.CLUE: ("clue", "write `always` for what every state must meet, or `goal` for the last"),
+    syntax.PREFER: ("prefer", "the cheapest moves are always sought: give each a `cost`"),
     syntax.GIVEN: ("given", "give the start after `=` in the `state`"),
     syntax.MINIMIZE: ("minimize", "the cheapest moves are always sought: give each a `cost`"),
     syntax.MAXIMIZE: ("maximize", "the cheapest moves are always sought: give each a `cost`"),

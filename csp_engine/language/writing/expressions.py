@@ -85,7 +85,7 @@ class Unparser:
             rest = [f" {word} {parts[at + 1]}" for at, word in enumerate(node.operators)]
             return parts[0] + "".join(rest)
         if isinstance(node, syntax.Binary):
-            word = ".." if node.tag == syntax.RANGE else f" {_WORDS[node.tag]} "
+            word = ".." if node.tag == syntax.RANGE else f" {node.word} "
             return self.text(node.left, level + 1) + word + self.text(node.right, level + 1)
         if isinstance(node, Series):
             if node.tag == syntax.TUPLE:

@@ -45,7 +45,7 @@ class PuzzleWriter:
         self.puzzle = grounder.puzzle
         self.unroller = Unroller(grounder.reader)
         _check_all_from_text(self.puzzle)
-        stated, present = set(grounder.stated), set(self.puzzle.constraints)
+        stated, present = set(grounder.stated), {*self.puzzle.constraints, *self.puzzle.wishes}
         self.dropped = {(each.span, each.label.text()) for each in stated - present}
         self.passages: list[_Passage] = []
         self.unparsers: dict[object, Unparser] = {}  # for the candidates of each namespace
@@ -207,7 +207,16 @@ class PuzzleWriter:
         for name, items in self.puzzle.entities.categories.items():
             self._declare(name, unparser, True)
             heading = name if is_word(name) else f'"{escaped(name)}"'
-            lines.append(f"  {heading}: {self._items([item.value for item in items])}")
+            mark = self.puzzle.entities.marks.get(name)
+            listed = self._items([item.value for item in items])
+            if items[0].worth is not None:
+                spell = self.speller.spell
+                listed = ", ".join([f"{self._items([x.value])} = {spell(x.worth)}" for x in items])
+            lines.append(f"  {heading if mark is None else f'{mark} {heading}'}: {listed}")
+        for category in statement.categories:
+            if category.name.name not in self.puzzle.entities.categories:
+                name = self._declare(category.name.name, unparser)
+                self.passages.append(_Passage(f"let {name} = []", [name]))
         return "\n".join([*lines, "}"])
 
     def _items(self, values: list[object]) -> str:
@@ -231,7 +240,7 @@ class PuzzleWriter:
         return [f"{keywords[at]} {text}" for at, text in enumerate(texts)]
 
     def _is_dropped(self, site: Site) -> bool:
-        if site.statement.tag not in (syntax.RULE, syntax.CLUE, syntax.GIVEN):
+        if site.statement.tag not in (syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.GIVEN):
             return False
         return (site.statement.span, self.unroller.ground(site).label.text()) in self.dropped
 
@@ -247,7 +256,9 @@ def _holes(string: re.Match[str]) -> str:
 
 
 def _check_all_from_text(puzzle: Puzzle) -> None:
-    spans = [each.span for each in puzzle.constraints] + [each.span for each in puzzle.asks]
+    spans = [each.span for each in [*puzzle.constraints, *puzzle.wishes]] + [
+        each.span for each in puzzle.asks
+    ]
     spans += [each.span for each in puzzle.unknowns]
     if None in spans or (puzzle.objective is not None and puzzle.objective.span is None):
         message = "a part of this model was built in code, so no puzzle file can hold it"
@@ -261,6 +272,8 @@ def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
     for statement in block:
         if isinstance(statement, Labelled):
             label = "" if statement.label is None else unparser.template(statement.label) + ": "
+            if statement.weight is not None:
+                label = unparser.text(statement.weight, OPERAND) + " " + (label or '"a wish": ')
             lines.append(f"{_KEYWORDS[statement.tag]} {label}{unparser.text(statement.value)}")
         elif isinstance(statement, Let):
             value = unparser.text(statement.value)

@@ -31,6 +31,9 @@ def site_text(site: Site, unroller: Unroller, outer: Unparser) -> tuple[str, str
         text = _cell_text(site, outer)
     for test, frame in guards:
         text = f"{unparser.text_in(frame, test, levels.OR)} implies {text}"
+    if isinstance(statement, Labelled) and statement.weight is not None:
+        weight = unparser.text(statement.weight, levels.OPERAND)
+        return label or text, f'{weight} "{label_text(label or text)}": {text}'
     return (text, text) if label is None else (label, f'"{label_text(label)}": {text}')
 
 

@@ -10,8 +10,11 @@ from csp_engine.model import arithmetic, indexing, logic_grid
 from csp_engine.model.choices import is_choice_of_lists, push_into
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr
-from csp_engine.model.functions import counting, edges, grids, pictures, sequences
+from csp_engine.model.functions import counting, edges, grids, notation, pictures, sequences
+from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE, ABOUT_SOLUTIONS, query
 from csp_engine.model.puzzle import Puzzle
+
+_WHOLE: Final = ("get", "possible", "knows", "knows_that")  # take a choice of lists as it is
 
 
 @final
@@ -34,6 +37,7 @@ class Function:
         self.loose = listed.endswith("...")
         self.reads_puzzle = reads_puzzle
         self.constant_time = constant_time
+        self.is_query = self.name in ABOUT_KNOWLEDGE + ABOUT_SOLUTIONS
         self.takes_unknown_filters = self.name in ("sum", "all", "any")
 
     def call(self, arguments: list[object], puzzle: Puzzle) -> object:
@@ -43,7 +47,7 @@ class Function:
             raise wrong_arguments(self.usage, count)
         for place, argument in enumerate(arguments):
             # Only a plain `Expr` can be a choice, and the exact test is the quicker.
-            if type(argument) is Expr and is_choice_of_lists(argument) and self.name != "get":
+            if type(argument) is Expr and is_choice_of_lists(argument) and self.name not in _WHOLE:
                 return push_into(argument, partial(self._call_with, arguments, place, puzzle))
         body = self.body
         if self.loose:
@@ -113,8 +117,21 @@ FUNCTIONS: Final[dict[str, Function]] = {
         Function("degree(edges, p)", edges.degree, constant_time=True),
         Function("sides(edges, p)", edges.sides, constant_time=True),
         Function("picture(text, [width])", pictures.picture),
-        Function("position(a)", logic_grid.position, reads_puzzle=True),
-        Function("distance(a, b)", logic_grid.distance, reads_puzzle=True),
+        Function("position(a, [category])", logic_grid.position, reads_puzzle=True),
+        Function("distance(a, b, [category])", logic_grid.distance, reads_puzzle=True),
         Function("pair_up(these, those)", logic_grid.pair_up, reads_puzzle=True),
     )
 }
+RESERVED: Final = frozenset(FUNCTIONS)  # the rest came after plugins, and give way to those
+for _function in (
+    Function("digits(n, k)", notation.digits),
+    Function("minutes(t)", notation.minutes),
+    Function("between(a, b, c)", logic_grid.between, reads_puzzle=True),
+    Function("opposite(a, b)", logic_grid.opposite, reads_puzzle=True),
+    Function("must(condition)", partial(query, "must"), reads_puzzle=True),
+    Function("could(condition)", partial(query, "could"), reads_puzzle=True),
+    Function("possible(value)", partial(query, "possible"), reads_puzzle=True),
+    Function("knows(seen, value)", partial(query, "knows"), reads_puzzle=True),
+    Function("knows_that(seen, condition)", partial(query, "knows_that"), reads_puzzle=True),
+):
+    FUNCTIONS[_function.name] = _function

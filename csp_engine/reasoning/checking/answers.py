@@ -8,11 +8,14 @@ from typing import Any, Final
 from csp_engine.language.reading import data, yaml_nodes
 from csp_engine.loading.files import read_source
 from csp_engine.model.comparisons import match
+from csp_engine.model.entities import Entities
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import BOOLEAN, NUMBER, Unknown
 from csp_engine.model.kinds import in_words
+from csp_engine.model.logic import all_of, any_of
+from csp_engine.model.logic_grid import together
 from csp_engine.model.printing import quote, show
-from csp_engine.model.puzzle import Entities, Puzzle
+from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.source import Source, Span
 from csp_engine.model.values import Array, Item, key_of
 
@@ -168,7 +171,7 @@ class _AnswerReader:
         if len(given) > grid.size:
             message = f"the logic grid has {grid.size} rows, but the answer gives {len(given)}"
             raise self._error(message, path, None)
-        first = next(iter(grid.categories.values()))
+        first = grid.rows
         seen: set[Item] = set()
         for place, row in enumerate(given):
             inside = (*path, place)
@@ -178,12 +181,16 @@ class _AnswerReader:
                 items.append(first[place])
                 hint = f"a row that names no `{first[0].category}` goes by its place in the list"
             for item in items:
-                if item in seen:
+                if item in seen and item.holders is None:
                     message = f"the answer has the {item.category} {quote(item)} in two rows"
                     raise self._error(message, (*inside, item.category), hint)
                 seen.add(item)
-            items.sort(key=lambda item: item not in first)
-            self.facts += [match(item.row, items[0].row, True) for item in items[1:]]
+            items.sort(key=lambda item: (item not in first, item.holders is not None))
+            if items and items[0].holders is None:
+                self.facts += [together(item, items[0], True) for item in items]
+            elif items:
+                rows = [all_of([together(item, each, True) for item in items]) for each in first]
+                self.facts.append(any_of(rows))
 
     def _items(self, grid: Entities, row: object, path: Path) -> list[Item]:
         if row is None:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from csp_engine.model.logic import defined
-from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle, unnamed
+from csp_engine.model.declarations import BOOL
+from csp_engine.model.expressions import BOOLEAN, Unknown
+from csp_engine.model.logic import any_of, defined, implies, negate
+from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle, Wish, unnamed
 from csp_engine.reasoning.subsets import minimal_subset
 from csp_engine.solving.limits import Limits
+from csp_engine.solving.optimising import StagedOptimiser
 from csp_engine.solving.outcome import Unsatisfiable
 from csp_engine.solving.solver import Solver
 
@@ -17,9 +20,7 @@ def conflict(puzzle: Puzzle, tested: list[Constraint], limits: Limits) -> list[C
 
     The puzzle must have no solution. The set is empty only if its objective is never defined.
     """
-    always: list[Constraint] = []
-    if puzzle.objective is not None:
-        always.append(unnamed(defined([puzzle.objective.value])))
+    always = [unnamed(defined(puzzle.costs()))]
     untested = puzzle.apart_from(tested)
     found = find_mus(Solver(puzzle.under(untested + always), limits, tested), limits)
     if found:
@@ -27,6 +28,29 @@ def conflict(puzzle: Puzzle, tested: list[Constraint], limits: Limits) -> list[C
     rules = [constraint for constraint in untested if constraint.role == RULE]
     solver = Solver(puzzle.under(puzzle.with_role(STRUCTURE) + always), limits, rules)
     return [rules[place] for place in find_mus(solver, limits)]
+
+
+def repair(
+    puzzle: Puzzle, tested: list[Constraint], conflicting: list[Constraint], limits: Limits
+) -> list[Constraint]:
+    """A smallest set of the tested constraints without which there is a solution.
+
+    There must be one. Each becomes a wish, and one of the `conflicting` is known to be broken.
+    """
+    wished = puzzle.under([*puzzle.apart_from(tested), unnamed(defined(puzzle.costs()))])
+    wished.unknowns = list(puzzle.unknowns)
+    is_kept: dict[Constraint, Unknown] = {}
+    for clue in tested:
+        kept = is_kept[clue] = Unknown(len(wished.unknowns), "", (), BOOL, BOOLEAN, True)
+        wished.unknowns.append(kept)
+        wished.constraints.append(unnamed(implies(kept, clue.condition)))
+        wished.wishes.append(Wish(kept, 1, clue.label, None))
+    wished.constraints.append(unnamed(any_of([negate(is_kept[clue]) for clue in conflicting])))
+    optimiser = StagedOptimiser(wished, limits)
+    optimiser.settle()
+    assert optimiser.best is not None
+    values = optimiser.best.assignment()
+    return [clue for clue in tested if not values[is_kept[clue].number]]
 
 
 def broken_by(puzzle: Puzzle, facts: list[object], limits: Limits) -> tuple[list[Constraint], bool]:

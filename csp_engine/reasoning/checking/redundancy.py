@@ -7,6 +7,7 @@ from typing import Final, final
 
 from csp_engine.model import expressions as ops
 from csp_engine.model.comparisons import at_most, less
+from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Expr
 from csp_engine.model.logic import all_of, any_of, negate
 from csp_engine.model.puzzle import Constraint, Puzzle, unnamed
@@ -30,13 +31,12 @@ class Redundancy:
         puzzle: Puzzle,
         tested: list[Constraint],
         solution: list[object],
-        optimum: object,
         limits: Limits,
     ) -> None:
         self.puzzle = puzzle
         self.tested = tested
         self.rival = len(tested)  # the place of its selector
-        optional = [*tested, unnamed(_rival(puzzle, solution, optimum))]
+        optional = [*tested, unnamed(_rival(puzzle, solution))]
         self.negations: dict[int, int] = {}
         for place, clue in enumerate(tested):
             if _is_plain(clue.condition, _PLAIN_DEPTH):
@@ -51,7 +51,7 @@ class Redundancy:
         solver.restart()
         places = list(range(len(self.tested)))
         # A rival is likeliest to be found near the solution.
-        if self.puzzle.objective is None:
+        if not self.puzzle.optimises:
             solution = solver.solve(solver.select(places), limits).solution()
             if solution is not None:
                 solver.stay_near(solution)
@@ -75,15 +75,14 @@ class Redundancy:
         return not self.solver.solve(assumptions, limits).has_solution()
 
 
-def _rival(puzzle: Puzzle, solution: list[object], optimum: object) -> object:
-    other = differs(puzzle, solution)
-    objective = puzzle.objective
-    if objective is None:
+def _rival(puzzle: Puzzle, solution: list[object]) -> object:
+    other, costs = differs(puzzle, solution), puzzle.costs()
+    if not costs:
         return other
-    low = optimum if objective.maximize else objective.value
-    high = objective.value if objective.maximize else optimum
+    evaluator = Evaluator(solution)
+    least = [evaluator.value(cost) for cost in costs]
     # Through hidden unknowns, the same shown values may reach a better objective.
-    return all_of([at_most(low, high), any_of([other, less(low, high)])])
+    return all_of([at_most(costs, least), any_of([other, less(costs, least)])])
 
 
 def _is_plain(operand: object, depth: int) -> bool:

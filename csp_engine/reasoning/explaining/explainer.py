@@ -16,7 +16,6 @@ from csp_engine.model.expressions import BOOLEAN, Expr, Unknown
 from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.source import Span
 from csp_engine.model.values import Item, parts, plain
-from csp_engine.reasoning.citing import Cited, cite
 from csp_engine.reasoning.explaining import steps
 from csp_engine.reasoning.explaining.grading import grade_deductions
 from csp_engine.reasoning.explaining.ladder import SOLVED, UNFINISHED, Ladder, refuse_unexplainable
@@ -24,6 +23,8 @@ from csp_engine.reasoning.explaining.naming import FactPrinter
 from csp_engine.reasoning.explaining.narrator import Narrator
 from csp_engine.reasoning.explaining.replay import Candidates, Replay
 from csp_engine.reasoning.explaining.wording import StepWriter
+from csp_engine.solving.citing import Cited, cite
+from csp_engine.solving.knowledge import announced
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.session import Session
 from csp_engine.solving.solutions import Assignment
@@ -90,7 +91,7 @@ class Explainer:
 
     def _explain(self, hint: bool, why: object) -> Explanation:
         claim, wording = (None, "") if why is None else self._claim(why)
-        narrator = Narrator(self.session.puzzle, self._limits, claim)
+        narrator = Narrator(announced(self.session.frozen(), self._limits), self._limits, claim)
         found = narrator.hint() if hint else narrator.whole() if claim is None else narrator.why()
         ladder, writer = narrator.ladder, StepWriter(narrator.ladder)
         told = [self._step(writer, step, None) for step in found]
@@ -151,7 +152,7 @@ class Explainer:
         ), f"{subject} = {FactPrinter(self.session.puzzle).text(found)}"
 
     def _step(self, writer: StepWriter, step: steps.Inference, claim: str | None) -> Step:
-        uses = cite(self.session, writer.uses(step))
+        uses = cite(self.session.puzzle, writer.uses(step))
         needs, facts = writer.names.expressions(step.needs), writer.names.expressions(step.facts)
         return Step(writer.text(step, claim), uses, needs, facts, _RUNGS[step.rung - 1])
 

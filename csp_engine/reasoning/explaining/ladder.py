@@ -176,10 +176,13 @@ def refuse_unexplainable(puzzle: Puzzle) -> None:
     if puzzle.system is not None:
         hint = "`csp solve` gives its moves"
         raise PuzzleError("a state puzzle has no deductions to explain or grade", None, hint)
-    if puzzle.objective is not None:
+    if puzzle.optimises:
         hint = "put a rule that states the best value in place of the objective"
+        span = puzzle.wishes[0].span if puzzle.objective is None else puzzle.objective.span
+        if puzzle.wishes:
+            hint = "make clues of the wishes that are met, or leave them out with `--without`"
         message = "an optimum is found by search, so it cannot be explained or graded"
-        raise PuzzleError(message, puzzle.objective.span, hint)
+        raise PuzzleError(message, span, hint)
 
 
 def _length(deduction: Deduction) -> int:

@@ -49,21 +49,34 @@ class Names:
         self.rows: list[Item] = []
         self.printer = FactPrinter(self.puzzle)
         grid = self.puzzle.entities
-        for items in grid.categories.values() if grid is not None else []:
-            self.rows = self.rows or items
-            for item in items:
-                if isinstance(item.row, Unknown):
-                    self.items[item.row.number] = item
+        self.picks: dict[
+            int, tuple[Item, list[Item]]
+        ] = {}  # a row, and the items that it picks from
+        if grid is not None:
+            self.rows = grid.rows
+            for category, items in grid.categories.items():
+                self.items |= {x.slot.number: x for x in items if isinstance(x.slot, Unknown)}
+                for place, pick in enumerate(grid.picks.get(category, [])):
+                    self.picks[pick.number] = (grid.rows[place], items)
         self.is_numbered = all(row.value == row.row for row in self.rows)
 
     def item(self, cell: int) -> Item | None:
         return self.items.get(self.knowledge.numbers[cell])
 
     def subject(self, cell: int) -> str:
-        item = self.item(cell)
-        if item is None:
-            return show(self.puzzle.unknowns[self.knowledge.numbers[cell]])
+        item, number = self.item(cell), self.knowledge.numbers[cell]
+        if number in self.picks:
+            row, items = self.picks[number]
+            return f"the {items[0].category} of {self._in_words(row)}"
+        return show(self.puzzle.unknowns[number]) if item is None else self._in_words(item)
+
+    def _in_words(self, item: Item) -> str:
         return show(item) if self._is_clear(item) else f"{item.category} {show(item)}"
+
+    def _in_text(self, item: Item) -> str:
+        if self._is_clear(item):
+            return self.printer.text(item.value)
+        return f"{item.category}[{_literal(item.value)}]"
 
     def value(self, cell: int, facts: Facts) -> str:
         """The value of a settled unknown, or an item's row."""
@@ -83,6 +96,8 @@ class Names:
     def predicate(self, cell: int, facts: Facts) -> str:
         state = self.knowledge.state(cell, facts)
         if self.knowledge.is_fixed(cell, facts):
+            if self.item(cell) is not None and self.values(cell, state) == [0]:
+                return "is left over"
             return f"{self.verb(cell, True)} {self.value(cell, facts)}"
         if state < 0:
             cells = [own for own in self.knowledge.cells(cell) if own in facts]
@@ -91,7 +106,7 @@ class Names:
                 return f"is from {ends[0]} to {ends[1]}"
             return f"is at {'most' if cell & 1 else 'least'} {ends[0]}"
         left, lost = self.values(cell, state), self.values(cell, facts[cell])
-        if len(left) < len(lost):
+        if len(left) < len(lost) or (self.item(cell) is not None and 0 in lost):
             return f"{self.verb(cell, True)} {self._among(cell, left)}"
         return f"{self.verb(cell, False)} {self._among(cell, lost)}"
 
@@ -121,6 +136,13 @@ class Names:
     def _compared(self, cell: int, operator: str, state: int) -> list[str]:
         unknown, item = self.puzzle.unknowns[self.knowledge.numbers[cell]], self.item(cell)
         values = self.values(cell, state)
+        if unknown.number in self.picks:
+            row, items = self.picks[unknown.number]
+            if operator not in ("=", "!="):
+                place = f"position({self._in_text(row)}, {items[0].category})"
+                return [f"{place} {operator} {value}" for value in values]
+            word = "is" if operator == "=" else "is not"
+            return [f"{self._in_text(row)} {word} {self._in_text(x)}" for x in _at(items, values)]
         if item is None:
             name = unknown.name
             if unknown.index:
@@ -128,12 +150,18 @@ class Names:
             if unknown.kind == BOOLEAN:
                 return [name if values[0] else f"not {name}"]
             return [f"{name} {operator} {self.printer.text(value)}" for value in values]
-        name = self.printer.text(item.value)
-        if not self._is_clear(item):
-            name = f"{item.category}[{_literal(item.value)}]"
-        if not self.is_numbered or operator not in ("=", "!="):
+        name = self._in_text(item)
+        if operator not in ("=", "!="):
+            if item.row is not item.slot and operator == "<=":  # it may be left over
+                return [f"not position({name}) > {value}" for value in values]
             return [f"position({name}) {operator} {value}" for value in values]
-        return [f"{'' if operator == '=' else 'not '}{name} at {value}" for value in values]
+        sign = "" if operator == "=" else "not "
+        texts = [
+            f"{sign}{name} at {self.printer.text(row.value)}" for row in _at(self.rows, values)
+        ]
+        if 0 in values:
+            texts.insert(0, f"{name} is {'' if sign else 'not '}in {self.rows[0].category}")
+        return texts
 
     def _is_clear(self, item: Item) -> bool:
         return isinstance(item.value, str) and self.printer.uses[item.value] == 1
@@ -156,11 +184,20 @@ class Names:
         return [decoder.value(code, self.puzzle.unknowns[number].kind) for code in codes]
 
     def _among(self, cell: int, values: list[object]) -> str:
+        number = self.knowledge.numbers[cell]
+        if number in self.picks:
+            values = [item.value for item in _at(self.picks[number][1], values)]
         if self.item(cell) is None:
             return listed(_runs(values), "or")
-        rows = [self.rows[place - 1].value for place in values if isinstance(place, int)]
-        text = listed(_runs(rows), "or")
+        rows = [row.value for row in _at(self.rows, values)]
+        if not rows:
+            return f"no {self.rows[0].category}"
+        text = listed(_runs(rows) + ["none"] * (0 in values), "or")
         return text if isinstance(rows[0], str) else f"{self.rows[0].category} {text}"
+
+
+def _at(items: list[Item], places: list[object]) -> list[Item]:
+    return [items[place - 1] for place in places if isinstance(place, int) and place]
 
 
 def listed(texts: list[str], word: str) -> str:

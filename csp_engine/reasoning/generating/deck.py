@@ -6,9 +6,11 @@ from random import Random
 from typing import final
 
 from csp_engine.language.grounding.sites import Site, Unroller
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Expr
 from csp_engine.model.puzzle import Constraint
+from csp_engine.model.walking import queries_in
 
 
 @final
@@ -43,6 +45,9 @@ class Deck:
             place = take(left, self.random)
             site = self.kinds[kind][place]
             constraint = self.unroller.ground(site)
+            if self.unroller.reader.puzzle.has_queries and queries_in(constraint.condition):
+                hint = "what it means depends on the clues above it, so state it as a fixed clue"
+                raise PuzzleError("a candidate cannot use `knows`", constraint.span, hint)
             if isinstance(constraint.condition, Expr) and self.hidden.value(constraint.condition):
                 return Card(site, constraint, kind, place)
         return None

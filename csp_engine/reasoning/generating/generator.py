@@ -8,7 +8,6 @@ from typing import Final, final
 from csp_engine.language.candidates import Offers
 from csp_engine.language.grounder import Grounder
 from csp_engine.language.writing.puzzles import PuzzleWriter
-from csp_engine.model.comparisons import equal
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Puzzle, unnamed
@@ -17,7 +16,9 @@ from csp_engine.reasoning.generating.choosing import Chooser
 from csp_engine.reasoning.generating.deck import Card, Deck
 from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
 from csp_engine.reasoning.subsets import differs
+from csp_engine.solving.knowledge import announced
 from csp_engine.solving.limits import Limits
+from csp_engine.solving.optimising import StagedOptimiser, as_good_as, needs_stages
 from csp_engine.solving.outcome import Satisfied, Unsatisfiable
 from csp_engine.solving.solutions import Assignment
 from csp_engine.solving.solver import Solver
@@ -32,12 +33,15 @@ class Generator:
     """Nothing carries over from one puzzle to the next."""
 
     def __init__(self, puzzle: Puzzle, grounder: Grounder, limits: Limits) -> None:
-        self.puzzle = puzzle.extended([])
+        self.puzzle = announced(puzzle, limits)
         self.offers = Offers(grounder)
         self.offers.suppose(None, limits)
         self.writer = PuzzleWriter(grounder)
         self.limits = limits  # of the call at hand
-        self.solver = Solver(puzzle.extended(self.offers.rules()), limits)
+        shaped = self.puzzle.extended(self.offers.rules())
+        if needs_stages(shaped):
+            shaped = StagedOptimiser(shaped, limits).settle()
+        self.solver = Solver(shaped, limits)
 
     def make(
         self, seed: int, number: int, difficulty: str | None, limits: Limits
@@ -87,12 +91,8 @@ class Generator:
     def _chooser(self, assignment: list[object], random: Random) -> Chooser:
         hidden = Evaluator(assignment)
         self.offers.suppose(hidden, self.limits)
-        conditions = [differs(self.puzzle, assignment)]
-        objective = self.puzzle.objective
-        if objective is not None:  # the hidden solution is a best one, so only a tie rivals it
-            conditions.append(equal(objective.value, hidden.value(objective.value)))
-        rivals = self.puzzle.extended([unnamed(c) for c in conditions])
-        rivals.objective = None
+        rivals = as_good_as(self.puzzle, assignment)  # it is a best one, so only a tie rivals it
+        rivals.constraints.append(unnamed(differs(self.puzzle, assignment)))
         deck = Deck(self.offers.kinds(), self.offers.unroller, hidden, random)
         return Chooser(rivals, deck, self.limits)
 

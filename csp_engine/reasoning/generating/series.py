@@ -42,14 +42,14 @@ class PuzzleSeries:
         if session.grounded is None:
             hint = "load a file or a text that has a `candidates` block"
             raise PuzzleError("a model built in code has no candidates", None, hint)
-        self.can_grade = session.puzzle.objective is None
+        self.can_grade = not session.puzzle.optimises
         self._session = session
         self._seed = seed
         self._difficulty = difficulty
         self._limits = limits
         if Generator not in session.cache:
             with DEEP_RECURSION:
-                generator = Generator(session.puzzle, session.grounded.grounder, limits)
+                generator = Generator(session.frozen(), session.grounded.grounder, limits)
             session.cache[Generator] = generator
         self._generator: Generator = session.cache[Generator]
 
