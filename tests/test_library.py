@@ -16,6 +16,9 @@ from tests.test_state_library import COSTS as STATE_PUZZLES
 WAYS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 # How many solutions those have that are not meant to have one; None if too many to count here.
 COUNTS = {
+    "bakery-rota": 3,
+    "hats": 4,
+    "interviews": 4,
     "job-shop": None,
     "knights-tour": None,
     "magic-square": 8,
@@ -402,3 +405,51 @@ def check_rota(s):
 
 def check_cheryls_birthday(s):
     assert s.solution.answers == ["July 16"]
+
+
+def check_sum_and_product(s):
+    assert s.solution.answers == [(4, 13)]
+
+
+def check_hats(s):
+    assert s.solution.answers == [True, ["red"]] and s.hat[0] == "red"
+
+
+def check_interviews(s):
+    fitting = [
+        order
+        for order in permutations(["Ines", "Jamal", "Kofi", "Lena", "Mei", "Noor"])
+        for ines, jamal, kofi, lena, mei, noor in [map(order.index, sorted(order))]
+        if (ines < jamal < kofi or kofi < jamal < ines)
+        and mei == lena + 1
+        and noor < ines
+        and kofi > 3
+    ]
+    assert tuple(row["applicant"] for row in s.solution["entities"]) in fitting
+    never = [
+        name
+        for name in sorted(fitting[0])
+        if all((order.index(name) - order.index("Noor")) % 2 for order in fitting)
+    ]
+    assert s.solution.answers == [
+        all(order.index("Ines") < 4 for order in fitting),
+        any(order[3] == "Jamal" for order in fitting),
+        sorted({order[0] for order in fitting}),
+        never,
+    ]
+
+
+def check_bakery_rota(s):
+    def broken(ada, bram, cleo, dai):
+        gaps = sum(max(days) - min(days) >= len(days) for days in (ada, bram, cleo, dai))
+        personal = 4 * bool(dai & {0, 4}) + 4 * (4 in cleo) + 2 * (2 not in ada) + 2 * (1 in ada)
+        return 5 * bool(ada & bram) + personal + gaps
+
+    weeks = [
+        [{day for day, pair in enumerate(pairs) if baker in pair} for baker in range(4)]
+        for pairs in product(combinations(range(4), 2), repeat=5)
+    ]
+    weeks = [week for week in weeks if all(len(x) in (2, 3) for x in week) and 1 not in week[2]]
+    found = [{day for day, on in enumerate(x.values()) if on} for x in s.solution["works"].values()]
+    assert found in weeks
+    assert s.solution.objective == broken(*found) == min(broken(*week) for week in weeks)

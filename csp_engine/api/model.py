@@ -164,6 +164,8 @@ class Model:
 
     def prefer(self, condition: object, label: str | None = None, weight: object = 1) -> None:
         """Add a wish. The total weight of the broken ones is made least."""
+        if not isinstance(label, str | None):
+            raise TypeError("the label comes second: write `prefer(condition, weight=3)`")
         operand = kinds.boolean(self._checked(condition, ()))
         wishes = self._session.changing().wishes
         text = label or f"wish {len(wishes) + 1}"
@@ -174,7 +176,7 @@ class Model:
         self._session.assume(text)
 
     def drop(self, *labels: str) -> None:
-        """Remove the rules, clues and wishes with these labels. One without goes by its source text."""
+        """Remove the rules, clues and wishes with these labels, or else this source text."""
         self._session.drop(*labels)
 
     def ask(self, value: object, label: str | None = None) -> None:

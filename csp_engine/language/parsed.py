@@ -60,8 +60,13 @@ class ParsedPuzzle:
             files.check_param(self.file, name, None)
         grounder = Grounder(relations, deadline or Deadline())
         grounder.puzzle.file_name = self.source.name
-        with CollectorPause(), DEEP_RECURSION:
-            grounder.ground(self.file, {name: from_python(params[name]) for name in params})
+        try:
+            with CollectorPause(), DEEP_RECURSION:
+                grounder.ground(self.file, {name: from_python(params[name]) for name in params})
+        except PuzzleError as error:
+            for warning in self.source.warnings.values():  # what was misread may be the cause
+                error.hint = f"{error.hint or ''}\nwarning: {warning}"
+            raise
         if not self.file.statements:
             start = Span(self.source, 0, 0)
             grounder.puzzle.warnings.append(describe("this puzzle is empty", start))

@@ -18,7 +18,11 @@ def set_objective(puzzle: Puzzle, value: object, maximize: bool, span: Span | No
         raise PuzzleError("a puzzle has only one objective", None, hint)
     value = valued(value)
     if isinstance(value, list):
-        raise expected("a number or a tuple", value, "write `sum(xs)`, or `(a, b)` to break ties")
+        raise expected(
+            "a number or a tuple",
+            value,
+            "write `sum(xs)`; or `(a, b)`, in round brackets, to break ties",
+        )
     checked = (
         tuple([number(part) for part in value])
         if isinstance(value, tuple) and value

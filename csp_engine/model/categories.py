@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Final
 
 from csp_engine.model.arithmetic import total
 from csp_engine.model.choices import element
@@ -20,6 +21,8 @@ from csp_engine.model.printing import quote, show
 from csp_engine.model.puzzle import STRUCTURE, Constraint, Puzzle
 from csp_engine.model.source import Span
 from csp_engine.model.values import Array, Item, has_unknown, plain
+
+_VALUES: Final = "write `March = 3` or `flat = (1, 2)`; a time is an item by itself"
 
 
 def begin_entities(
@@ -129,7 +132,9 @@ def _give_values(items: list[Item], values: list[object]) -> None:
         if not isinstance(item.value, str):
             raise PuzzleError(f"the item {quote(item)} is a number, so it has its value already")
         if has_unknown(value) or not parts or any(kind_of(part) != NUMBER for part in parts):
-            raise expected(f"a number or a tuple of numbers as the value of {quote(item)}", value)
+            raise expected(
+                f"a number or a tuple of numbers as the value of {quote(item)}", value, _VALUES
+            )
         item.worth = tuple([plain(part) for part in parts]) if is_sequence(value) else plain(value)
         if _shape(item.worth) != _shape(items[0].worth):
             raise PuzzleError(f"the values of {quote(items[0])} and {quote(item)} differ in shape")

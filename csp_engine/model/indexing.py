@@ -83,6 +83,8 @@ def _lookup(target: object, indexes: list[object], default: object) -> object:
         hint = "`chars(text)` lists a text's characters" if isinstance(target, str) else None
         if isinstance(target, Item):
             hint = f"for what shares its row, write `{show(indexes[0])} of {show(target)}`"
+            if isinstance(indexes[0], int):
+                hint = f"put `of` in brackets: `(category of {show(target)})[{indexes[0]}]`"
         raise expected("a list or a map to look in", target, hint)
     key, rest = indexes[0], indexes[1:]
     if isinstance(target, list) and isinstance(key, int) and 0 < key <= len(target):

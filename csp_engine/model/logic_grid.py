@@ -7,9 +7,10 @@ from typing import Final, cast
 
 from csp_engine.model.arithmetic import absolute, add, minimum, modulo, subtract
 from csp_engine.model.choices import element
+from csp_engine.model.clock import minutes_in
 from csp_engine.model.comparisons import among, equal, less, match
 from csp_engine.model.entities import Entities
-from csp_engine.model.errors import PuzzleError, describe, did_you_mean
+from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.expressions import INDEX_OF, NUMBER, OCCUPANT, Expr
 from csp_engine.model.indexing import first_position
 from csp_engine.model.kinds import expected, kind_of
@@ -39,6 +40,8 @@ def as_item(puzzle: Puzzle, value: object) -> Item:
         if named:
             raise PuzzleError(f"{quote(value)} is in more than one category", None, hint)
         hint = did_you_mean(value, [show(item) for item in items]) or hint
+        if minutes_in(value) is not None:
+            hint = f"for a time that is no item, write `minutes(category of a) < minutes({value})`"
     elif isinstance(value, Expr) and value.symbols:
         hint = f"for the item that it names, index its category: `category[{show(value)}]`"
     elif is_list(value):
@@ -75,9 +78,10 @@ def _place(puzzle: Puzzle, value: object) -> object:
         hint = (
             f"write `ordered` before the category that they should follow: `ordered {grid.order}:`"
         )
-        warning = describe(message, grid.span, hint)
-        if warning not in puzzle.warnings:
-            puzzle.warnings.append(warning)
+        puzzle.warn(message, grid.span, hint)
+    if isinstance(value, Occupant) and value.category != grid.order:
+        message = f"the words of order follow `{grid.order}`, even after `{value.category} of`"
+        puzzle.warn(message, grid.span, f"for that order, write `position(a, {value.category})`")
     return row
 
 
@@ -239,9 +243,9 @@ def next_to(puzzle: Puzzle, a: object, b: object) -> object:
     return match(distance(puzzle, a, b), 1, True)
 
 
-def between(puzzle: Puzzle, a: object, b: object, c: object) -> object:
-    middle, one, other = _place(puzzle, a), _place(puzzle, b), _place(puzzle, c)
-    if _grid(puzzle).circular:
+def between(puzzle: Puzzle, a: object, b: object, c: object, category: object = None) -> object:
+    middle, one, other = [position(puzzle, each, category) for each in (a, b, c)]
+    if _grid(puzzle).circular and category is None:
         hint = "write `a next to b and a next to c`, or use `distance`"
         raise PuzzleError("in a circle, everyone is between any two others", None, hint)
     upwards = all_of([less(one, middle), less(middle, other)])

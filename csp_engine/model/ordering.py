@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from csp_engine.model import arithmetic
 from csp_engine.model.choices import element, symbols_of
+from csp_engine.model.clock import by_the_clock
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import NUMBER, SYMBOL, Expr
@@ -53,11 +54,28 @@ def extreme(puzzle: Puzzle, values: list[object], greatest: bool) -> object:
 
 
 def _scale(puzzle: Puzzle, values: list[object]) -> list[object]:
-    """The symbols that these values may be, from least to greatest."""
+    """The symbols that these values may be, from least to greatest.
+
+    Times that have no other order go by the clock.
+    """
     for value in values:
         if kind_of(value) != SYMBOL:
             raise expected("a symbol, to order with the other", value)
     symbols = {symbol for value in values for symbol in symbols_of(plain(value))}
+    by_clock = by_the_clock(symbols)
+    try:
+        scale = _declared_scale(puzzle, values, symbols)
+    except PuzzleError:
+        if by_clock is None:
+            raise
+        return by_clock
+    if by_clock is not None and scale != by_clock:
+        message = f"the times {quote(scale)} are compared in this order, not by the clock"
+        puzzle.warn(message, None, "compare their `minutes(...)`")
+    return scale
+
+
+def _declared_scale(puzzle: Puzzle, values: list[object], symbols: set[str]) -> list[object]:
     categories = puzzle.entities.categories if puzzle.entities is not None else {}
     declared: dict[str, list[object]] = {name: list(each) for name, each in puzzle.enums.items()}
     for name, items in categories.items():

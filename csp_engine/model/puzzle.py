@@ -11,6 +11,7 @@ from mypy_extensions import mypyc_attr
 from csp_engine.model.arithmetic import negative, weighted_sum
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.entities import Entities
+from csp_engine.model.errors import describe
 from csp_engine.model.expressions import Number, Query, Unknown
 from csp_engine.model.labels import Label
 from csp_engine.model.logic import negate
@@ -111,6 +112,12 @@ class Puzzle:
         roots.append(None if self.objective is None else self.objective.value)
         self.found_family()
         return _assembled, (bottom_up(roots), {name: getattr(self, name) for name in _PICKLED})
+
+    def warn(self, message: str, span: Span | None, hint: str) -> None:
+        """Once, however often the slip is met."""
+        warning = describe(message, span, hint)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def found_family(self) -> None:
         self.family = self.family or os.urandom(16)

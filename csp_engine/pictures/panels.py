@@ -82,8 +82,9 @@ def table(
     changed: Collection[tuple[int, int]] = (),
     narrowest: Sequence[float] = (),
     keyed: bool = True,
+    key: int = 0,
 ) -> Panel:
-    """Safe texts in ruled cells. Headings are the first row if `headed`, and column if `keyed`."""
+    """Safe texts in ruled cells. The first row heads them if `headed`, and `key` if `keyed`."""
     check_size(len(rows), MOST_ROWS, "rows")
     cells = [[shortened(text, _WIDEST_CELL) for text in row] for row in rows]
     lefts = [0]
@@ -101,7 +102,7 @@ def table(
     for r, row in enumerate(cells):
         strokes.line([(0, r * _ROW), (width, r * _ROW)], stroke=canvas.FAINT)
         line = [
-            label(text, lefts[c] + _PADDING, (r + 0.5) * _ROW, fill=None if c else key_ink)
+            label(text, lefts[c] + _PADDING, (r + 0.5) * _ROW, fill=key_ink if c == key else None)
             for c, text in enumerate(row)
             if text
         ]

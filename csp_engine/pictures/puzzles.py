@@ -11,6 +11,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Final
 
+from csp_engine.model.entities import SHARED, SPARE, Entities
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle, Wish
@@ -50,7 +51,7 @@ class Illustrator:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
         panels = self._panels(Pencilling({}))
         room = _room(panels)
-        clues = _in_words(self._shape.unmarked)
+        clues = _grid_rules(self._puzzle.entities) + _in_words(self._shape.unmarked)
         if clues:
             panels.append(numbered("clues", clues, room))
         if self._puzzle.objective is not None:
@@ -136,6 +137,19 @@ def _in_words(constraints: list[Constraint]) -> list[str]:
         else:
             texts |= {each: each.label.text() for each in same}
     return list(dict.fromkeys(safe_text(texts[each]) for each in constraints if each in texts))
+
+
+def _grid_rules(grid: Entities | None) -> list[str]:
+    """What a staircase does not show."""
+    meanings = {
+        SPARE: "Each {row} goes with a different {name}, and some are left over",
+        SHARED: "Each {row} goes with one {name}, which others may share",
+    }
+    return [
+        safe_text(meanings[mark].format(row=next(iter(grid.categories)), name=name))
+        for name, mark in (grid.marks.items() if grid is not None else [])
+        if grid is not None and mark in meanings
+    ]
 
 
 def _wished(wish: Wish) -> str:

@@ -39,7 +39,7 @@ def entity_table(entities: Entities, known: Pencilling) -> Panel:
         if value is not None and category != entities.order
     ]
     widths = [max(text_width(safe_text(i.value)) for i in items) for items in categories.values()]
-    return table(rows, True, changed, widths)
+    return table(rows, True, changed, widths, key=list(categories).index(entities.order))
 
 
 def staircase(entities: Entities, known: Pencilling) -> Panel | None:

@@ -44,7 +44,9 @@ def announced(puzzle: Puzzle, limits: Limits) -> Puzzle:
             )
             for query in queries:
                 stand_ins[query] = worlds.stand_in(query, stand_ins)
-            clue = Constraint(replaced(clue.condition, stand_ins), CLUE, clue.label, clue.span)
+            # Where no world is left, the fault lies with what came before.
+            condition = replaced(clue.condition, stand_ins) if worlds.count else True
+            clue = Constraint(condition, CLUE, clue.label, clue.span)
             result.constraints[place] = clue
         if clue.role == CLUE:
             said.append(clue)

@@ -16,6 +16,7 @@ from click.testing import CliRunner
 import csp_engine as csp
 from csp_engine.cli import exits
 from csp_engine.cli.main import commands
+from csp_engine.plugins.registry import users_types
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 MODULES = ("csp_engine", "csp_engine.hanoi", "csp_engine.lexer", "csp_engine.testing")
@@ -69,7 +70,7 @@ def python_facts() -> Iterator[str]:
                 yield from argument_facts(path, value)
             if inspect.isclass(value):
                 yield from member_facts(path, value)
-    yield from (f"python csp_engine.fn.{name}" for name in dir(csp.fn) if name[0] != "_")
+    yield from (f"python csp_engine.fn.{name}" for name in {*dir(csp.fn)} - {*users_types()})
 
 
 def member_facts(path, cls):

@@ -66,7 +66,7 @@ def test_accepts_what_lark_accepts():
             text_shape(text)
             accepted = True
         except PuzzleError as error:
-            if any(word in error.message for word in ("chain", "inside", "`set` takes")):
+            if any(word in error.message for word in ("chain", "inside", "`set` takes", "`spare`")):
                 continue  # checks beyond the grammar
             accepted = False
         # lark knows no word boundaries, so it reads `include` as `in clude`.

@@ -21,6 +21,7 @@ FORMS = {
         "reverse(NS)[V]", "len(NS)", "sum(flatten([NS, NS]))", "sum(a * b for (a, b) in pairs(NS))",
         "sum(k * v for (k, v) in enumerate(NS))", "sum(max(two) for two in subsets(NS, 2))",
         "sum(a * b for (a, b) in zip([V, V], [N, K]))", "cols([[V, K], [N, V]])[V, V]",
+        "sum(digits(V * N + 9, 2))",
     ],
     "B": [
         "(N = N)", "(N != N)", "(N < N)", "(N <= N)", "(N > N)", "(N >= N)", "(N = K)", "(V = V)",

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE, ABOUT_SOLUTIONS
 from csp_engine.model.functions.table import FUNCTIONS
 from tests.harness import check
 from tests.lowering.random_models import FORMS, random_model
@@ -58,4 +59,6 @@ def test_logic_grids_and_boards(form):
 
 def test_every_function_is_drawn():
     forms = " ".join([*[form for _, form in EVERY_FORM], *SHAPED, *DRAWN, BOARD])
-    assert [name for name in [*BUILT_IN, *FUNCTIONS] if not re.search(rf"\b{name}\(", forms)] == []
+    # The tests of logic grids and of questions draw these.
+    elsewhere = {"minutes", "between", "opposite", *ABOUT_KNOWLEDGE, *ABOUT_SOLUTIONS}
+    assert {x for x in [*BUILT_IN, *FUNCTIONS] if not re.search(rf"\b{x}\(", forms)} == elsewhere

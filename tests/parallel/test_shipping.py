@@ -10,6 +10,8 @@ import pytest
 import csp_engine as csp
 from csp_engine.loading.library import bundled_puzzles
 from csp_engine.model.deadline import Deadline
+from csp_engine.solving.knowledge import announced
+from csp_engine.solving.limits import Limits
 from csp_engine.solving.solver import Solver
 
 PLUGIN = "import csp_engine as csp\n@csp.constraint\ndef fits(x): return x % {} == 0"
@@ -20,7 +22,7 @@ def test_every_bundled_puzzle_packs():
         model = csp.load(bundled.name)
         if model._puzzle.system is None:
             copy = pickle.loads(pickle.dumps(model._puzzle))
-            solvers = [Solver(each, Deadline()) for each in (model._puzzle, copy)]
+            solvers = [Solver(announced(x, Limits()), Deadline()) for x in (model._puzzle, copy)]
             assert list(solvers[0].network.initial) == list(solvers[1].network.initial)
 
 

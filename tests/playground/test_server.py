@@ -47,6 +47,7 @@ def answer(line, text):
     while "done" not in found:
         message = json.loads(line.recv(PATIENCE))
         found[message["kind"]] = message
+        found.setdefault(f"first {message['kind']}", message)
     return found
 
 
@@ -101,7 +102,7 @@ def test_include_reaches_only_bundled_puzzles(server):
 def test_lines_of_an_included_file_are_not_taken_for_the_editors(server):
     with connect(server) as line:
         found = answer(line, 'include "einstein"\nclue Brit is green')
-    places = {item["place"]: item["line"] for item in found["note"]["items"]}
+    places = {item["place"]: item["line"] for item in found["first note"]["items"]}
     assert places == {"einstein.csp:13": 0, "line 2": 2}
 
 

@@ -317,7 +317,7 @@ class ExpressionReader(LoopReader):
         for argument in arguments:
             self.budget.spend_on(argument)
         if node.function.name in _COMPARE_ROWS:
-            mistakes.warn_of_flattened_lines(node, self.puzzle.warnings)
+            mistakes.warn_of_flattened_lines(node, self.puzzle)
             if self.puzzle.entities is not None:
                 arguments = self._with_items(arguments)
         return relate(relation, arguments, self.puzzle)

@@ -6,7 +6,8 @@ import re
 
 from csp_engine.language import syntax
 from csp_engine.language.syntax import Call, Field, Index, Literal, Name, Node, Series
-from csp_engine.model.errors import PuzzleError, ReadsStateError, describe, did_you_mean
+from csp_engine.model.errors import PuzzleError, ReadsStateError, did_you_mean
+from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item, Occupant
 from csp_engine.model.walking import hidden_unknown
 
@@ -59,7 +60,7 @@ def name_the_call(error: PuzzleError, call: Call) -> None:
     error.hint = f"{error.hint}\n  {note}" if error.hint else note
 
 
-def warn_of_flattened_lines(call: Call, warnings: list[str]) -> None:
+def warn_of_flattened_lines(call: Call, puzzle: Puzzle) -> None:
     """`distinct(rows(g))` is `distinct(g)`, which nobody who writes it means."""
     lines = call.arguments[0] if len(call.arguments) == 1 else None
     if isinstance(lines, Call) and lines.function.name in ("rows", "cols", "boxes", "windows"):
@@ -69,9 +70,7 @@ def warn_of_flattened_lines(call: Call, warnings: list[str]) -> None:
             f"within each, write `all({name}(x) for x in {listed})`; "
             f"between them, `all(a != b for (a, b) in pairs({listed}))`"
         )
-        warning = describe(message, call.span, hint)
-        if warning not in warnings:
-            warnings.append(warning)
+        puzzle.warn(message, call.span, hint)
 
 
 def check_not_two_items(left: Node, a: object, word: str, right: Node, b: object) -> None:

@@ -66,6 +66,19 @@ _SYNONYMS: Final = {
 # (the line before the failure ends with, the failure starts with, hint)
 _SLIPS: Final = (
     (r"\s(// |/\*|% [^\W\d]{2}|-- )", r"\w", "a comment starts with `#`"),
+    (r"\bis not (next|directly|at|before|after)\s*$", "", "put `not` first: `not a next to b`"),
+    (
+        r"^\s*prefer\s+([\"'].*[\"']|-.*)\s*$",
+        r"[\w\"]|:",
+        'a weight above 0 comes first: `prefer 3 "label": ...`',
+    ),
+    (
+        r"^\s*m(in|ax)imize\b.*\bm(in|ax)imize\s+$",
+        "",
+        "to turn one part round, negate it: `minimize (a, -b)`",
+    ),
+    (r"^\s*m(in|ax)imize\s[^(\[]*$", ",", "for `b` to break ties in `a`, write `minimize (a, b)`"),
+    (r"^\s*\w+\s*:\s*\w+$", r":\s*[\d(]", "an item's value follows `=`: `March = 3`"),
     (r"\bis( not)? (next|directly|at)\s*$", "", "leave out `is`: `a next to b`, `a at 3`"),
     (r"\bis( not)? (before|after)\s+$", "", "leave out `is`: `a before b`"),
     (r"\b(is )?(between|opposite)\s+$", r"\w", "write `between(a, b, c)` or `opposite(a, b)`"),

@@ -278,6 +278,9 @@ def _key(node: YamlNode, earlier: dict[str, Scalar]) -> Scalar:
         raise PuzzleError("YAML reads this key as a list or a mapping", node.span, "quote it")
     if node.text == "<<" and not node.style:
         raise PuzzleError("merge keys (`<<`) are not read", node.span, "write the keys out")
+    if node.text in earlier and node.in_flow and node.text.count(")") > node.text.count("("):
+        message = "inside `{ }` and `[ ]`, YAML ends a value at each comma"
+        raise PuzzleError(message, node.span, "put the whole value in quotes")
     if node.text in earlier:
         raise PuzzleError(
             f"the key `{node.text}` is given twice",

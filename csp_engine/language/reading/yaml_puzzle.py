@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from csp_engine.language import syntax
@@ -32,6 +33,7 @@ _SECTIONS: Final = {
 }
 _KEYS: Final = ("title", *_DECLARATIONS.split(), *MARKS, "given", "candidates", "moves", *_SECTIONS)
 _BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
+_WEIGHED: Final = "write `{weight: 3, label: ..., prefer: ...}`"
 _BLOCK_KEYS: Final = ("for", "if", "let", "label", "then", "else")
 
 
@@ -126,7 +128,7 @@ def _entities(keys: dict[str, YamlNode]) -> list[Statement]:
         for entry in read.entries(keys.get(mark)):
             name = read.scalar(entry, "a category's name").text
             if name not in names:
-                hint = did_you_mean(name, names)
+                hint = did_you_mean(name, names) or f"`{mark}` takes a category's name"
                 raise PuzzleError(f"there is no category `{name}`", entry.span, hint)
             if marks.setdefault(name, mark) != mark:
                 raise PuzzleError(f"`{name}` is already `{marks[name]}`", entry.span)
@@ -142,7 +144,10 @@ def _category(key: Scalar, value: YamlNode, mark: str | None) -> syntax.Category
         key.warn(
             "a category's name", f"to mark it, call it `{rest}` and add the key `{word}: {rest}`"
         )
-    items = [read.constant(value, None)] if isinstance(value, Mapping) else read.items(value)
+    items = [read.valued_items(value)] if isinstance(value, Mapping) else read.items(value)
+    for item in value.items if isinstance(value, Sequence) else []:
+        if isinstance(item, Scalar) and not item.style and re.search(r"=\s*[-(\d]", item.text):
+            item.warn("an item's name", "to give items values, write a mapping: `{March: 3}`")
     return syntax.Category(_both(key, value), mark, syntax.Name(key.span, key.text), items)
 
 
@@ -198,13 +203,18 @@ def _is_block_key(key: Scalar, keyword: str) -> bool:
 
 def _labelled(key: Scalar, body: YamlNode, keyword: str) -> list[Statement]:
     label = read.label(key)
+    if keyword == "prefer" and re.fullmatch(r"""\S+ ["'].*["']""", key.text):
+        raise PuzzleError("in YAML, a weight has a key of its own", key.span, _WEIGHED)
     if isinstance(body, Scalar) or (keyword == "ask" and isinstance(body, Sequence)):
         return [Labelled(LABELLED_TAGS[keyword], _both(key, body), label, read.expression(body))]
     return _section(body, keyword, label)
 
 
 def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statement]:
-    keys = read.fields(node, [*_BLOCK_KEYS, *_BODIES, "weight"])
+    known, given = [*_BLOCK_KEYS, *_BODIES, "weight"], [key.text for key, _ in node.pairs]
+    if "weight" in given and not set(given) <= set(known):
+        raise PuzzleError("beside `weight`, a label has a key of its own", node.span, _WEIGHED)
+    keys = read.fields(node, known)
     if not any(key in _BODIES or key == "then" for key in keys):
         raise PuzzleError(f"the key `{keyword}` is missing", node.span)
     if "label" in keys:

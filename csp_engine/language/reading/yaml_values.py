@@ -191,6 +191,12 @@ def items(node: YamlNode) -> list[Node]:
     return [_item(part) for item in node.items for part in _parts(text(item, "an item"))]
 
 
+def valued_items(node: Mapping) -> Node:
+    """A category's items with their values, each an expression even in quotes."""
+    keys, values = [_item(key) for key, _ in pairs(node)], [expression(v) for _, v in node.pairs]
+    return above(syntax.Map(node.span, keys, values), values)
+
+
 def _parts(node: Scalar) -> list[Scalar]:
     """A plain item in `[ ]`, split at full-width commas, which YAML does not know."""
     if node.style or not node.in_flow or node.text.isascii():

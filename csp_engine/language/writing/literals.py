@@ -10,6 +10,7 @@ from csp_engine.model.printing import Printer, escaped
 from csp_engine.model.rationals import is_fraction
 from csp_engine.model.values import Item, Occupant
 
+_LONGEST_DECIMAL: Final = 30
 _KEYWORDS: Final = frozenset(
     "if then else not true false none in is at of for and or xor iff implies bool".split()  # noqa: SIM905
 )
@@ -61,7 +62,8 @@ class Speller(Printer):
         if isinstance(value, str):
             return self.word(value) if self.symbols.get(value) == value else quoted(value)
         if isinstance(value, int) or is_fraction(value):
-            return str(value) if str(value).isdigit() else f"({value})"
+            text = super().atom(value) if len(str(value)) < _LONGEST_DECIMAL else str(value)
+            return f"({text})" if "/" in text or "-" in text else text
         if isinstance(value, range):
             return f"({value.start}..{value.stop - 1})"
         if isinstance(value, Item) and not isinstance(value, Occupant):

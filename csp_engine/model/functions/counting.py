@@ -6,14 +6,14 @@ from csp_engine.model import arithmetic
 from csp_engine.model.choices import element, where_defined
 from csp_engine.model.comparisons import at_most, check_comparable, equal, match
 from csp_engine.model.errors import PuzzleError, UndefinedError
-from csp_engine.model.expressions import AND, OR, Number, Unknown
+from csp_engine.model.expressions import AND, OR, SYMBOL, Expr, Number, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
-from csp_engine.model.kinds import boolean, number
+from csp_engine.model.kinds import boolean, expected, kind_of, number
 from csp_engine.model.limits import MAX_NUMBER_BITS, check_length, past_limit
 from csp_engine.model.lists import entries, flatten, is_list, length
 from csp_engine.model.logic import all_of, any_of, connect
 from csp_engine.model.ordering import extreme
-from csp_engine.model.printing import quote
+from csp_engine.model.printing import quote, show
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Array, Item, has_unknown, key_of
 
@@ -56,6 +56,10 @@ def from_digits(arguments: list[object]) -> object:
 
 def count(arguments: list[object]) -> object:
     """`count(xs, v)`, or `count(bs)`."""
+    last = arguments[-1]
+    if isinstance(last, Item) and last.holders is not None and not has_unknown(arguments):
+        hint = f"count the rows that have it: `count(r is {show(last)} for r in category)`"
+        raise PuzzleError(f"this counts the name {quote(last)}, which never changes", None, hint)
     if len(arguments) != 2 or not (is_list(arguments[0]) or isinstance(arguments[0], tuple)):
         return _count_true(arguments)
     values, wanted = _operands(arguments[:1]), arguments[1]
@@ -70,6 +74,9 @@ def count(arguments: list[object]) -> object:
 def _count_true(arguments: list[object]) -> object:
     operands = _operands(arguments)
     for place in range(len(operands)):
+        if not isinstance(operands[place], Expr) and kind_of(operands[place]) == SYMBOL:
+            hint = "`len(xs)` gives a list's length, and `count(xs, v)` how many are `v`"
+            raise expected("true or false", operands[place], hint)
         operands[place] = boolean(operands[place])
     return arithmetic.total(operands)
 

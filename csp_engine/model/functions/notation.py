@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from csp_engine.model.arithmetic import floor_divide, modulo
 from csp_engine.model.choices import element, symbols_of
+from csp_engine.model.clock import by_the_clock, minutes_in
 from csp_engine.model.comparisons import among
 from csp_engine.model.errors import PuzzleError, UndefinedError
 from csp_engine.model.expressions import SYMBOL
@@ -14,11 +14,10 @@ from csp_engine.model.indexing import first_position
 from csp_engine.model.kinds import expected, integer, kind_of, number
 from csp_engine.model.limits import past_limit
 from csp_engine.model.printing import quote
-from csp_engine.model.values import plain
+from csp_engine.model.puzzle import Puzzle
+from csp_engine.model.values import Item, plain
 
 _MAX_DIGITS: Final = 4_000
-_CLOCK: Final = r"(\d\d?)(?:[:.]([0-5]\d))? ?(?:([ap])\.? ?m\.?)?"
-_NAMED_TIMES: Final = {"midnight": 0, "noon": 720, "midday": 720}
 
 
 def digits(value: object, count: object) -> object:
@@ -34,23 +33,22 @@ def digits(value: object, count: object) -> object:
     return [element(fits, [digit]) for digit in found]
 
 
-def minutes(time: object) -> object:
+def minutes(puzzle: Puzzle, time: object) -> object:
     if kind_of(time) != SYMBOL:
         raise expected("a time", time, 'such as `9:15` or `"2 pm"`')
-    texts = symbols_of(plain(time))
-    return element(first_position(list(texts), time), [_minutes(text) for text in texts])
+    texts, grid = symbols_of(plain(time)), puzzle.entities
+    found: list[object] = [_minutes(text) for text in texts]
+    if grid is not None and isinstance(time, Item) and time.category == grid.order:
+        in_order = by_the_clock(texts)
+        if in_order is not None and in_order != list(texts):
+            hint = 'write an afternoon as `13:15` or `"1:15 pm"`'
+            puzzle.warn(f"the times of `{grid.order}` do not follow the clock", grid.span, hint)
+    return element(first_position(list(texts), time), found)
 
 
 def _minutes(text: str) -> int:
-    words = text.strip().lower()
-    if words in _NAMED_TIMES:
-        return _NAMED_TIMES[words]
-    found = re.fullmatch(_CLOCK, words)
-    if found is not None and (found[2] or found[3]):
-        hours, past = int(found[1]), int(found[2] or "0")
-        if found[3] and 1 <= hours <= 12:
-            return 60 * (hours % 12 + (12 if found[3] == "p" else 0)) + past
-        if not found[3] and 60 * hours + past <= 24 * 60:
-            return 60 * hours + past
-    hint = 'write it as "9:15", "14:05", "9:15 am" or "2 pm"'
-    raise PuzzleError(f"{quote(text)} is not a time", None, hint)
+    found = minutes_in(text)
+    if found is None:
+        hint = 'write it as `9:15`, `14:05`, `"9:15 am"` or `"2 pm"`'
+        raise PuzzleError(f"{quote(text)} is not a time", None, hint)
+    return found

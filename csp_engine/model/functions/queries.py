@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from csp_engine.model.expressions import BOOLEAN, MIXED, Query
+from csp_engine.model.expressions import BOOLEAN, MIXED, NUMBER, SYMBOL, Query
 from csp_engine.model.kinds import boolean, expected, kind_of
 from csp_engine.model.printing import show
 from csp_engine.model.puzzle import Puzzle
@@ -18,6 +18,9 @@ ABOUT_SOLUTIONS: Final = ("must", "could", "possible")
 def query(name: str, puzzle: Puzzle, *arguments: object) -> object:
     subjects = list(arguments)
     if name in ("must", "could", "knows_that"):
+        if kind_of(subjects[-1]) in (NUMBER, SYMBOL):
+            better = "knows(seen, value)" if name == "knows_that" else "possible(value)"
+            raise expected("true or false", subjects[-1], f"compare it, or write `{better}`")
         subjects[-1] = boolean(subjects[-1])
     check_size(subjects)
     _check_no_bare_item(subjects)

@@ -73,7 +73,8 @@ def _apply(body: Callable[..., object], arguments: list[object]) -> object:
 
 
 def wrong_arguments(usage: str, count: int) -> PuzzleError:
-    return PuzzleError(f"`{usage}` cannot take {count} argument{'' if count == 1 else 's'}")
+    message = f"`{usage}` cannot take {count} argument{'' if count == 1 else 's'}"
+    return PuzzleError(message, None, f"write `{usage}`" if "[" not in usage else None)
 
 
 FUNCTIONS: Final[dict[str, Function]] = {
@@ -125,8 +126,8 @@ FUNCTIONS: Final[dict[str, Function]] = {
 RESERVED: Final = frozenset(FUNCTIONS)  # the rest came after plugins, and give way to those
 for _function in (
     Function("digits(n, k)", notation.digits),
-    Function("minutes(t)", notation.minutes),
-    Function("between(a, b, c)", logic_grid.between, reads_puzzle=True),
+    Function("minutes(t)", notation.minutes, reads_puzzle=True),
+    Function("between(a, b, c, [category])", logic_grid.between, reads_puzzle=True),
     Function("opposite(a, b)", logic_grid.opposite, reads_puzzle=True),
     Function("must(condition)", partial(query, "must"), reads_puzzle=True),
     Function("could(condition)", partial(query, "could"), reads_puzzle=True),

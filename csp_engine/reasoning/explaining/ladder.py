@@ -179,7 +179,7 @@ def refuse_unexplainable(puzzle: Puzzle) -> None:
     if puzzle.optimises:
         hint = "put a rule that states the best value in place of the objective"
         span = puzzle.wishes[0].span if puzzle.objective is None else puzzle.objective.span
-        if puzzle.wishes:
+        if puzzle.objective is None:
             hint = "make clues of the wishes that are met, or leave them out with `--without`"
         message = "an optimum is found by search, so it cannot be explained or graded"
         raise PuzzleError(message, span, hint)
