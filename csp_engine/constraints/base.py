@@ -21,6 +21,8 @@ class Builder:
         self.store = store
         self.first_helper = len(store.state)  # the unknowns' variables are made before it is
         self.runs_user_code = False
+        # The operands and ends of each `partition` that is certain, which lets areas prune more.
+        self.partitions: list[tuple[list[object], list[int]]] = []
 
     def literal(self, condition: object) -> Lit:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""`connected(grid)` and `connected(edges)`: what is true hangs together."""
+"""`connected`: the true cells or edges, or the cells that hold one value, hang together."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from mypy_extensions import i64
 
 from csp_engine.constraints.arguments import booleans
 from csp_engine.constraints.base import Builder, ConstraintType
-from csp_engine.constraints.edges import is_edge_array, of_edge_array
+from csp_engine.constraints.edges import is_one_piece, of_edge_array
 from csp_engine.kernel.literals import FALSE, Lit
+from csp_engine.model.comparisons import check_comparable, match
 from csp_engine.model.expressions import Call
+from csp_engine.model.functions.edges import is_edge_array
 from csp_engine.model.kinds import boolean
 from csp_engine.model.lists import as_grid
 from csp_engine.propagators.graph.adjacency import Graph
@@ -22,6 +24,10 @@ class ConnectedType(ConstraintType):
     """The data is the graph of an edge array, or the width of a grid."""
 
     def build(self, arguments: list[object]) -> object:
+        if len(arguments) == 2:
+            rows, wanted = as_grid(arguments[0]), arguments[1]
+            check_comparable(wanted, [cell for row in rows for cell in row])
+            arguments = [[[match(cell, wanted, True) for cell in row] for row in rows]]
         self.expect(arguments, "cells or edges")
         if is_edge_array(arguments[0]):
             graph = of_edge_array(arguments[0])
@@ -33,7 +39,7 @@ class ConnectedType(ConstraintType):
 
     def holds(self, values: list[object], data: object) -> bool:
         if isinstance(data, Graph):
-            return data.is_one_piece(values)
+            return is_one_piece(data, values)
         width = cast(int, data)
         unvisited = {divmod(at, width) for at, value in enumerate(values) if value}
         frontier = [unvisited.pop()] if unvisited else []

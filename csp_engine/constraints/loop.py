@@ -8,7 +8,7 @@ from typing import Final
 from csp_engine.constraints.arguments import booleans
 from csp_engine.constraints.base import Builder, ConstraintType
 from csp_engine.constraints.connected import edge_connectivity
-from csp_engine.constraints.edges import of_edge_array
+from csp_engine.constraints.edges import is_one_piece, of_edge_array
 from csp_engine.kernel.literals import FALSE, Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.expressions import Call
@@ -29,7 +29,7 @@ class LoopType(ConstraintType):
     def holds(self, values: list[object], data: object) -> bool:
         assert isinstance(data, Graph)
         degrees = Counter([node for end, node in enumerate(data.ends) if values[end // 2]])
-        return set(degrees.values()) == {2} and data.is_one_piece(values)
+        return set(degrees.values()) == {2} and is_one_piece(data, values)
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         graph = call.data

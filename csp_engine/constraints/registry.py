@@ -9,6 +9,7 @@ from typing import Final
 from csp_engine.constraints.circuit import CircuitType
 from csp_engine.constraints.connected import ConnectedType
 from csp_engine.constraints.cumulative import CumulativeType
+from csp_engine.constraints.cycles import AcyclicType, PartitionType
 from csp_engine.constraints.distinct import DistinctType
 from csp_engine.constraints.distinct_except import DistinctExceptType
 from csp_engine.constraints.increasing import IncreasingType
@@ -35,4 +36,7 @@ _TYPES: Final[list[Relation]] = [
     ConnectedType("connected"),
     LoopType("loop"),
 ]
-BUILT_IN: Final[Mapping[str, Relation]] = MappingProxyType({each.name: each for each in _TYPES})
+RESERVED: Final = frozenset([each.name for each in _TYPES])  # the rest give way to plugins
+BUILT_IN: Final[Mapping[str, Relation]] = MappingProxyType(
+    {each.name: each for each in [*_TYPES, AcyclicType("acyclic"), PartitionType("partition")]}
+)

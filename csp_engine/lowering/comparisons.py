@@ -56,6 +56,10 @@ class Comparisons:
         return self.sums.among(claim.term, claim.values)
 
     def require(self, expr: Expr, truth: bool, unless: list[Lit]) -> None:
+        if expr.op == ops.EQUAL and expr.depth > 2 and truth and not unless:
+            a, b = expr.args
+            if self.numbers.adopt_area(a, b) or self.numbers.adopt_area(b, a):
+                return
         table = self._tabulated(expr)
         if table is not None:
             table.post(truth, self.gates.guard(unless))

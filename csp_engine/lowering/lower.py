@@ -60,10 +60,10 @@ class Lowered:
         self.objective = CONSTANT  # the variable to minimise
         if puzzle.objective is not None:
             self.objective = lower_objective(conditions.numbers, puzzle.objective)
+        projected = [x for each in projection or [] for x in _held_in(conditions, each)]
+        conditions.numbers.boards.post(conditions)
         if projection is not None:
-            gates.variables.show_only(
-                [x for each in projection for x in _held_in(conditions, each)]
-            )
+            gates.variables.show_only(projected)
         if optional is None:  # else the caller may ask what each constraint does by itself
             merge_cliques(gates)
             pair_up_bounds(gates.network)

@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import cast, final
 
 from csp_engine.constraints.base import Builder
+from csp_engine.kernel.bits import WIDTH, below, bit
 from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.lowering.ratios import Ratio, Ratios, of_number, of_term
+from csp_engine.lowering.regions import Boards
 from csp_engine.lowering.terms import ONE, constant, of_count, of_literal, of_variable
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import PuzzleError
-from csp_engine.model.expressions import Expr, Number, Sum, Unknown
+from csp_engine.model.expressions import Area, Expr, Number, Sum, Unknown
+from csp_engine.model.kinds import kind_of
 from csp_engine.propagators.extensional.element import Element
 
 
@@ -28,6 +31,7 @@ class Numbers:
         self.known: dict[Expr, Ratio] = {}
         self.of_unknown: list[Ratio | None] = [None] * len(unknowns.decoder.xs)
         self.extrema: dict[object, Ratio] = {}
+        self.boards = Boards(self.gates)
         self.occupants: dict[tuple[int, int, object], int] = {}
 
     def refresh(self) -> None:
@@ -60,6 +64,12 @@ class Numbers:
         self.gates.spend(len(expr.args))
         if isinstance(expr, Sum) and (counted := self._count(expr)) is not None:
             return counted
+        if isinstance(expr, Area):
+            return of_term(self.boards.term(expr))
+        if op == ops.INDEX_OF and expr.args[0] is True and expr.args[-1] is True:
+            first = self._first_true(expr.args[1:])
+            if first is not None:
+                return first
         if op == ops.IF:
             condition = self.builder.literal(expr.args[0])
             branches = [self.ratio(expr.args[1]), self.ratio(expr.args[2])]
@@ -134,6 +144,24 @@ class Numbers:
         places = [of_term(constant(place)) for place in range(1, len(args))]
         result = self.ratios.choose_or_undefined([*picks, seen.negated()], places)
         return Ratio(result.top, ONE, self.ratios.all_defined([result, *args]))
+
+    def _first_true(self, conditions: list[object]) -> Ratio | None:
+        """Where the last condition is true, two binary clauses each place the first that is."""
+        if len(conditions) > WIDTH or any(kind_of(each) != ops.BOOLEAN for each in conditions):
+            return None
+        gates = self.gates
+        x = gates.new_variable(1, len(conditions))
+        for place, condition in enumerate(conditions):
+            literal = self.builder.literal(condition)
+            gates.clause([literal, Lit(x, bit(place)).negated()])
+            gates.clause([literal.negated(), Lit(x, below(place + 1))])
+        return of_term(of_variable(gates.store, x))
+
+    def adopt_area(self, area: object, other: object) -> bool:
+        """Where the two are certainly equal, spare the area a variable of its own if it can be."""
+        if not isinstance(area, Area) or not isinstance(other, (Unknown, int)):
+            return False
+        return self.boards.adopt(area, self.sums.view(self.ratio(other).top))
 
     def _occupant(self, expr: Expr, args: list[Ratio]) -> Ratio:
         """Some entry always matches and only one does, so the index is simply an element's."""

@@ -9,7 +9,7 @@ from typing import Any, Final, cast
 
 from csp_engine.model import expressions as ops
 from csp_engine.model.errors import misplaced
-from csp_engine.model.expressions import Call, Expr, Query, Sum, Unknown
+from csp_engine.model.expressions import Area, Call, Expr, Query, Regions, Sum, Unknown
 from csp_engine.model.limits import MAX_NUMBER_BITS, past_limit
 
 UNDEFINED: Final = object()
@@ -58,6 +58,10 @@ def apply(expr: Expr, values: list[Any]) -> object:
         return whole(sum(terms) + expr.constant)
     if isinstance(expr, Call):
         return expr.relation.holds(values, expr.data)
+    if isinstance(expr, Regions):
+        return leaders(expr.size, expr.ends, values)
+    if isinstance(expr, Area):
+        return area(values[0], expr.node, expr.counted)
     return logic(expr.op, values) if expr.op >= ops.EQUAL else arithmetic(expr.op, values)
 
 
@@ -103,6 +107,27 @@ def logic(op: int, values: list[Any]) -> bool:
         return any(values)
     assert op == ops.DEFINED
     return True
+
+
+def leaders(size: int, ends: list[int], joins: Sequence[object]) -> list[int]:
+    """For each node, one node that stands for all that the true edges join it to."""
+    above = list(range(size))
+
+    def leader(node: int) -> int:
+        while above[node] != node:
+            above[node] = above[above[node]]
+            node = above[node]
+        return node
+
+    for edge in range(len(ends) // 2):
+        if joins[edge]:
+            above[leader(ends[2 * edge])] = leader(ends[2 * edge + 1])
+    return [leader(node) for node in range(size)]
+
+
+def area(regions: list[int], node: int, counted: tuple[int, ...] | None) -> int:
+    among = regions if counted is None else [regions[each] for each in counted]
+    return among.count(regions[node])
 
 
 def whole(number: Any) -> object:

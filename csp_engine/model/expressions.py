@@ -55,6 +55,8 @@ OR: Final = 23
 IFF: Final = 24
 CALL: Final = 25  # a `Call`
 QUERY: Final = 26  # a `Query`, which must be answered before it is evaluated or lowered
+AREA: Final = 27  # an `Area`: a number
+REGIONS: Final = 28  # a `Regions`, which is only ever an `Area`'s operand
 
 # Everything that walks an expression recurses, and compiled code has no guard on its stack.
 MAX_DEPTH: Final = 2000
@@ -145,6 +147,29 @@ class Call(Expr):
         super().__init__(CALL, args, BOOLEAN)
         self.relation = relation
         self.data = data
+
+
+class Regions(Expr):
+    """A graph that falls into regions. Its value names each node's.
+
+    Edge e joins `ends[2e]` and `ends[2e + 1]` where operand e is true. Any further operands are the
+    nodes' values, which are equal within a region. In a partition, an edge within a region is true.
+    """
+
+    def __init__(self, args: list[object], size: int, ends: list[int], is_partition: bool) -> None:
+        super().__init__(REGIONS, args, NUMBER)
+        self.size = size
+        self.ends = ends
+        self.is_partition = is_partition
+
+
+class Area(Expr):
+    """How many of the `counted` nodes, or of all, lie in one node's region."""
+
+    def __init__(self, regions: object, node: int, counted: tuple[int, ...] | None) -> None:
+        super().__init__(AREA, [regions], NUMBER)
+        self.node = node
+        self.counted = counted
 
 
 class Query(Expr):

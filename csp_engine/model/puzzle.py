@@ -103,6 +103,7 @@ class Puzzle:
         self.asks: list[Ask] = []
         self.system: System | None = None  # of a state puzzle, whose `asks` give only labels
         self.warnings: list[str] = []  # each as `errors.describe` gives it
+        self.boards: dict[object, object] = {}  # kept by `functions.regions`, for areas to share
         self.family = b""  # shared with its copies, which take its terms; empty until it has one
 
     def __reduce__(self) -> tuple[object, ...]:

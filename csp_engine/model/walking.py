@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from csp_engine.model.expressions import AND, Call, Expr, Query, Sum, Unknown
+from csp_engine.model.expressions import AND, Area, Call, Expr, Query, Regions, Sum, Unknown
 from csp_engine.model.values import parts, plain
 
 
@@ -62,6 +62,10 @@ def _with_operands(expr: Expr, args: list[object]) -> Expr:
         made = Sum(args, expr.weights, expr.constant)
     elif isinstance(expr, Call):
         made = Call(expr.relation, args, expr.data)
+    elif isinstance(expr, Regions):
+        made = Regions(args, expr.size, expr.ends, expr.is_partition)
+    elif isinstance(expr, Area):
+        made = Area(args[0], expr.node, expr.counted)
     else:
         made = Expr(expr.op, args, expr.kind)
     made.symbols, made.span, made.partial = expr.symbols, expr.span, expr.partial

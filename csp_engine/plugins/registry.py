@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from csp_engine.constraints.registry import BUILT_IN
+from csp_engine.constraints.registry import RESERVED as RESERVED_TYPES
 from csp_engine.constraints.user_defined import UserType
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
@@ -17,7 +18,7 @@ from csp_engine.model.expressions import Relation
 from csp_engine.model.functions.table import FUNCTIONS, RESERVED
 
 ENTRY_POINTS: Final = "csp_engine.constraints"
-_RESERVED: Final = RESERVED.union(BUILT_IN)
+_RESERVED: Final = RESERVED | RESERVED_TYPES
 
 
 class _Registry:

@@ -132,7 +132,7 @@ class Compiler:
 
     def _by_operator(self, expr: Expr) -> Formula | None:
         op = expr.op
-        if op in (ops.CALL, ops.MEMBER, ops.NOT_MEMBER, ops.DIVIDE, ops.POWER):
+        if op in (ops.CALL, ops.AREA, ops.MEMBER, ops.NOT_MEMBER, ops.DIVIDE, ops.POWER):
             return None
         args: list[Formula] = []
         for arg in expr.args:

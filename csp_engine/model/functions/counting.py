@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from csp_engine.model import arithmetic
 from csp_engine.model.choices import element, where_defined
 from csp_engine.model.comparisons import at_most, check_comparable, equal, match
 from csp_engine.model.errors import PuzzleError, UndefinedError
-from csp_engine.model.expressions import AND, OR, SYMBOL, Expr, Number, Unknown
+from csp_engine.model.expressions import AND, INDEX_OF, NUMBER, OR, SYMBOL, Expr, Number, Unknown
 from csp_engine.model.indexing import ABSENT, first_position
 from csp_engine.model.kinds import boolean, expected, kind_of, number
 from csp_engine.model.limits import MAX_NUMBER_BITS, check_length, past_limit
 from csp_engine.model.lists import entries, flatten, is_list, length
-from csp_engine.model.logic import all_of, any_of, connect
+from csp_engine.model.logic import all_of, any_of, connect, negate
 from csp_engine.model.ordering import extreme
 from csp_engine.model.printing import quote, show
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.model.values import Array, Item, has_unknown, key_of
+from csp_engine.model.values import Array, Item, has_unknown, key_of, valued
+
+_TRUTH: Final = object()
 
 
 def _operands(arguments: list[object]) -> list[object]:
@@ -112,17 +116,43 @@ def _few_possible(values: list[object]) -> list[object]:
 def index_of(listed: object, wanted: object) -> object:
     """The first index, as the list itself is indexed. Categories and grids count from 1."""
     values = flatten(entries(listed))
+    if is_list(wanted) and not _has_tuple(values):  # no flattened entry could equal it
+        values = entries(listed)
     check_comparable(wanted, values)
     position = first_position(values, wanted)
     if position is ABSENT:
         raise UndefinedError(f"{quote(wanted)} is not in this list")
     if not isinstance(listed, Array) or any(
-        is_list(entry) or isinstance(entry, Item) for entry in listed.entries
+        (is_list(entry) and values is not listed.entries) or isinstance(entry, Item)
+        for entry in listed.entries
     ):
         return position
     if listed.axis.is_range:
         return arithmetic.add(position, arithmetic.subtract(listed.axis.keys[0], 1))
     return element(position, listed.axis.keys)
+
+
+def _has_tuple(values: list[object]) -> bool:
+    return any(isinstance(valued(value), tuple) for value in values)
+
+
+def leading(listed: object, wanted: object = _TRUTH) -> object:
+    """How many entries come before the first that is false, or is not the wanted value."""
+    values = entries(listed)
+    if wanted is not _TRUTH:
+        check_comparable(wanted, values)
+    stops: list[object] = []
+    for value in values:
+        stop = negate(value if wanted is _TRUTH else match(value, wanted, True))
+        if stop is True:
+            break
+        stops.append(stop)
+    result: object = len(stops)
+    if has_unknown(stops):
+        first = Expr(INDEX_OF, [True, *stops, True], NUMBER)
+        first.partial = False
+        result = arithmetic.subtract(first, 1)
+    return result if wanted is _TRUTH else where_defined(result, [values, wanted])
 
 
 def every(arguments: list[object]) -> object:

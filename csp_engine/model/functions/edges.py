@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from csp_engine.model.arithmetic import add, total
 from csp_engine.model.comparisons import match
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.functions.grids import pair
 from csp_engine.model.kinds import expected, integer
 from csp_engine.model.limits import check_length
+from csp_engine.model.lists import entries, is_sequence
 from csp_engine.model.logic import all_of, any_of
+from csp_engine.model.printing import quote
 from csp_engine.model.values import Array, has_unknown, is_plain_key, key_of
 
 
@@ -65,6 +68,29 @@ def sides(edges: object, corner: object) -> object:
         linked(edges, right, opposite),
         linked(edges, below, opposite),
     ]
+
+
+def is_edge_array(value: object) -> bool:
+    """As against a grid, whose entries are rows."""
+    return isinstance(value, Array) and not (value.entries and is_sequence(value.entries[0]))
+
+
+def numbered_points(edges: object) -> tuple[dict[object, int], list[int]]:
+    """A number for each point, and those of each edge's two ends in turn."""
+    hint = "declare one as `var line[lattice(h, w)] in bool`"
+    if not isinstance(edges, Array):
+        raise expected("an array indexed by edges", edges, hint)
+    numbers: dict[object, int] = {}
+    ends: list[int] = []
+    for key in edges.axis.keys:
+        points = entries(key) if is_sequence(key) else []
+        if len(points) != 2:
+            raise expected("an edge `(p, q)` as each index", key, hint)
+        for point in points:
+            ends.append(numbers.setdefault(key_of(point), len(numbers)))
+        if ends[-1] == ends[-2]:
+            raise PuzzleError(f"the edge {quote(key)} joins a point to itself")
+    return numbers, ends
 
 
 def _edge_array(edges: object) -> Array:

@@ -76,6 +76,30 @@ def regions(grid: object) -> object:
     return list(found.values())
 
 
+def seams(grid: object) -> object:
+    """For each two regions that touch, the edges of the lattice that cross their border."""
+    _check_constant(grid)
+    lines = as_grid(grid)
+    found: dict[object, list[object]] = {}
+    for r, line in enumerate(lines):
+        for c, mark in enumerate(line):
+            for down, across in ((r, c + 1), (r + 1, c)):
+                other = lines[down][across] if down < len(lines) and across < len(line) else None
+                both = frozenset([key_of(mark), key_of(other)])
+                if mark is not None and other is not None and len(both) == 2:
+                    edge = (_position_at(grid, r, c), _position_at(grid, down, across))
+                    found.setdefault(both, []).append(edge)
+    return list(found.values())
+
+
+def place_in(grid: object, position: object) -> int:
+    """Where a constant position comes in reading order, from 0."""
+    r, c = _places(grid, position)
+    if _position_at(grid, r, c) is None:
+        raise PuzzleError(f"this grid has no cell {quote(position)}")
+    return r * length(entry_at(grid, r)) + c
+
+
 def _check_constant(value: object) -> None:
     if has_unknown(value):
         hint = "for unknowns, write a filter: `for p in cells(g) if g[p] = mark`"

@@ -10,7 +10,16 @@ from csp_engine.model import arithmetic, indexing, logic_grid
 from csp_engine.model.choices import is_choice_of_lists, push_into
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Expr
-from csp_engine.model.functions import counting, edges, grids, notation, pictures, sequences
+from csp_engine.model.functions import (
+    counting,
+    edges,
+    grids,
+    notation,
+    pictures,
+    regions,
+    sequences,
+    shapes,
+)
 from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE, ABOUT_SOLUTIONS, query
 from csp_engine.model.puzzle import Puzzle
 
@@ -126,6 +135,12 @@ FUNCTIONS: Final[dict[str, Function]] = {
 RESERVED: Final = frozenset(FUNCTIONS)  # the rest came after plugins, and give way to those
 for _function in (
     Function("digits(n, k)", notation.digits),
+    Function("leading(xs, [v])", counting.leading),
+    Function("seams(g)", grids.seams),
+    Function("area(x, p, [ps])", regions.area, reads_puzzle=True, constant_time=True),
+    Function("joined(x, p, q)", regions.joined, reads_puzzle=True, constant_time=True),
+    Function("polyominoes(n)", shapes.polyominoes),
+    Function("placements(shape, ps)", shapes.placements),
     Function("minutes(t)", notation.minutes, reads_puzzle=True),
     Function("between(a, b, c, [category])", logic_grid.between, reads_puzzle=True),
     Function("opposite(a, b)", logic_grid.opposite, reads_puzzle=True),

@@ -35,21 +35,6 @@ class Graph:
     def __reduce__(self) -> tuple[object, ...]:
         return graph_of, (self.size, list(self.ends))
 
-    def is_one_piece(self, chosen: list[object]) -> bool:
-        """Whether the chosen edges hang together. None at all do."""
-        leaders = list(range(self.size))
-
-        def leader(node: int) -> int:
-            while leaders[node] != node:
-                leaders[node] = leaders[leaders[node]]
-                node = leaders[node]
-            return node
-
-        edges = [edge for edge, is_chosen in enumerate(chosen) if is_chosen]
-        for edge in edges:
-            leaders[leader(self.ends[2 * edge])] = leader(self.ends[2 * edge + 1])
-        return len({leader(self.ends[2 * edge]) for edge in edges}) <= 1
-
 
 def graph_of(size: int, ends: list[int]) -> Graph:
     return Graph(size, vec[i64](ends))

@@ -28,10 +28,11 @@ _FAR: Final = 3
 class Connectivity(Propagator):
     """One low-link pass from a true node: what it misses is false, and cut vertices are true.
 
-    Nodes past the literals are only passed through: they are never true and never false.
+    Nodes past the literals are only passed through, and never narrowed. The first of them are open
+    while their gates are not false, and the rest always.
     """
 
-    def __init__(self, graph: Graph, literals: list[Lit]) -> None:
+    def __init__(self, graph: Graph, literals: list[Lit], gates: list[Lit] | None = None) -> None:
         super().__init__(SLOW)
         self.graph = graph
         size = graph.size
@@ -47,6 +48,9 @@ class Connectivity(Propagator):
             self.masks[node] = literal.mask
             self.others[node] = EVERY & ~literal.mask
             self.watch(literal.cell, EVERY)
+        for node, gate in enumerate(gates or [], len(literals)):
+            self.cells[node], self.masks[node], self.others[node] = gate.cell, gate.mask, EVERY
+            self.watch(gate.cell, gate.mask)
         self.own: i64 = len(literals)
         self.order = zeros(size)
         self.low = zeros(size)

@@ -89,6 +89,6 @@ def _is_plain(operand: object, depth: int) -> bool:
     """Whether it is shallow and calls no constraint type, whose negation would prune little."""
     if not isinstance(operand, Expr):
         return True
-    if operand.op == ops.CALL or operand.depth > depth:
+    if operand.op in (ops.CALL, ops.AREA) or operand.depth > depth:
         return False
     return all(_is_plain(arg, depth - 1) for arg in operand.args)
