@@ -5,12 +5,18 @@ Learned clauses can then speak of which region a node is in, and not only of edg
 
 from __future__ import annotations
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from csp_engine.kernel.bits import WIDTH, bit
 from csp_engine.kernel.literals import FALSE, TRUE, Lit
 from csp_engine.lowering.gates import Gates
 from csp_engine.model.evaluator import leaders
 from csp_engine.propagators.arithmetic.cardinality import Cardinality
+from csp_engine.propagators.arithmetic.equality import Equal
 from csp_engine.propagators.graph.adjacency import Graph, graph_of
 from csp_engine.propagators.graph.connectivity import Connectivity
+from csp_engine.propagators.graph.unclaimed import Unclaimed
 
 
 def post_joins(
@@ -41,6 +47,9 @@ def post_joins(
     sources = sorted(rows)
     gates.spend(len(sources) ** 2)
     are_apart = all((a, b) in apart for at, a in enumerate(sources) for b in sources[at + 1 :])
+    if are_apart and not is_partition and 1 < len(sources) < WIDTH:
+        _post_labels(gates, graph, edges, rows, leader)
+        return
     if are_apart:
         for node in set(ends):
             if leader[node] in rows:
@@ -55,11 +64,30 @@ def post_joins(
             gates.add(Cardinality(held, 0, 1), TRUE)
 
 
+def _post_labels(
+    gates: Gates, graph: Graph, edges: list[Lit], rows: dict[int, dict[int, Lit]], leader: list[int]
+) -> None:
+    """One variable a node. Paths roam the board, so a flood from each costs more than it cuts."""
+    labels = vec[i64]([gates.new_variable(0, len(rows)) for _ in leader])
+    for label, (source, row) in enumerate(rows.items(), 1):
+        for node, literal in row.items():
+            _equate(gates, Lit(labels[node], bit(label)), literal)
+        gates.clause([Lit(labels[source], bit(label))])
+    for edge, literal in enumerate(edges):
+        gates.add(Equal(labels[graph.ends[2 * edge]], labels[graph.ends[2 * edge + 1]], 0), literal)
+    is_source = vec[i64]([1 if node in rows else 0 for node in range(len(leader))])
+    gates.add(Unclaimed(graph, edges, labels, is_source), TRUE)
+
+
 def _state(gates: Gates, row: dict[int, Lit], node: int, literal: Lit) -> None:
     known = row.setdefault(node, literal)
     if known is not literal:
-        gates.clause([known, literal.negated()])
-        gates.clause([known.negated(), literal])
+        _equate(gates, known, literal)
+
+
+def _equate(gates: Gates, one: Lit, other: Lit) -> None:
+    gates.clause([one, other.negated()])
+    gates.clause([one.negated(), other])
 
 
 def _post_row(

@@ -92,6 +92,11 @@ def seams(grid: object) -> object:
     return list(found.values())
 
 
+def cell_name(position: object) -> object:
+    r, c = pair(position, "a position such as `(1, 2)`")
+    return f"r{integer(r)}c{integer(c)}"
+
+
 def place_in(grid: object, position: object) -> int:
     """Where a constant position comes in reading order, from 0."""
     r, c = _places(grid, position)

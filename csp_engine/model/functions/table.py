@@ -136,6 +136,7 @@ RESERVED: Final = frozenset(FUNCTIONS)  # the rest came after plugins, and give 
 for _function in (
     Function("digits(n, k)", notation.digits),
     Function("leading(xs, [v])", counting.leading),
+    Function("cell(p)", grids.cell_name),
     Function("seams(g)", grids.seams),
     Function("area(x, p, [ps])", regions.area, reads_puzzle=True, constant_time=True),
     Function("joined(x, p, q)", regions.joined, reads_puzzle=True, constant_time=True),
