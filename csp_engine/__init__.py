@@ -27,6 +27,7 @@ __all__ = [
     "load",
     "load_plugin",
     "loads",
+    "mark",
     "state_puzzle",
 ]
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from csp_engine.api.custom import Propagator, constraint
     from csp_engine.api.functions import distinct, fn
     from csp_engine.api.loading import load, loads
+    from csp_engine.api.marks import mark
     from csp_engine.api.model import Model
     from csp_engine.api.results import Generated, Result, Solution
     from csp_engine.api.states import state_puzzle
@@ -53,6 +55,7 @@ else:
         "api.custom": ("Propagator", "constraint"),
         "api.functions": ("distinct", "fn"),
         "api.loading": ("load", "loads"),
+        "api.marks": ("mark",),
         "api.model": ("Model",),
         "api.results": ("Generated", "Result", "Solution"),
         "api.states": ("state_puzzle",),

@@ -11,7 +11,7 @@ __all__ = ["PuzzleLexer"]
 
 _DECLARATIONS: Final = (
     *("title", "param", "let", "enum", "var", "hidden", "entities", "circular", "given"),
-    *("define", "include", "candidates", "state", "move", "set", "when", "cost"),
+    *("define", "include", "candidates", "state", "move", "set", "when", "cost", "draw"),
     *("rule", "clue", "prefer", "ask", "minimize", "maximize", "always", "goal", "estimate"),
 )
 _CONTROL: Final = ("for", "if", "then", "else", "from", "with")
@@ -66,6 +66,7 @@ class PuzzleLexer(RegexLexer):
                 r"(?:next[ \t]+to|(?:directly[ \t]+)?(?:(?:left|right)[ \t]+of|before|after))\b",
                 Operator.Word,
             ),
+            (r"drawn[ \t]+as\b|on[ \t]+corners\b", Keyword),
             (words(("true", "false", "none"), suffix=r"\b"), Keyword.Constant),
             (words(_CONTROL, suffix=r"\b"), Keyword),
             (words(_OPERATORS, suffix=r"\b"), Operator.Word),

@@ -12,6 +12,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any, cast
 
 from csp_engine.api.conversion import Converter
+from csp_engine.api.marks import MarkCall, drawing_of
 from csp_engine.api.results import Generated, Result, Solution, for_notebook
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
@@ -154,13 +155,30 @@ class Model:
             declared = [declare_category(puzzle, *pair, BUILT_IN, None) for pair in listed.items()]
         return tuple(map(self._name, listed, declared))
 
-    def rule(self, condition: object, label: str | None = None) -> None:
+    def rule(
+        self,
+        condition: object,
+        label: str | None = None,
+        *,
+        drawn_as: MarkCall | Iterable[MarkCall] = (),
+    ) -> None:
         """Add a constraint that defines the kind of puzzle."""
-        self._constrain(condition, RULE, label)
+        self._constrain(condition, RULE, label, drawn_as)
 
-    def clue(self, condition: object, label: str | None = None) -> None:
+    def clue(
+        self,
+        condition: object,
+        label: str | None = None,
+        *,
+        drawn_as: MarkCall | Iterable[MarkCall] = (),
+    ) -> None:
         """Add a constraint that defines this instance."""
-        self._constrain(condition, CLUE, label)
+        self._constrain(condition, CLUE, label, drawn_as)
+
+    def draw(self, *marks: MarkCall) -> None:
+        """Add marks to the puzzle's pictures: `model.draw(mark.shade(sea))`."""
+        drawing = drawing_of(marks, self._puzzle)
+        self._session.changing().drawings.append(drawing)
 
     def prefer(self, condition: object, label: str | None = None, weight: object = 1) -> None:
         """Add a wish. The total weight of the broken ones is made least."""
@@ -335,7 +353,7 @@ class Model:
     def to_svg(self) -> str:
         """The unsolved puzzle, as an `<svg>` element.
 
-        Raises `PuzzleError` for a state puzzle, or if the picture would be too large.
+        Raises `PuzzleError` for a state puzzle with no `draw`, or if it would be too large.
         """
         from csp_engine.pictures.puzzles import Illustrator
 
@@ -377,11 +395,15 @@ class Model:
         term = self._names[name] = Term(value, self._puzzle)
         return term
 
-    def _constrain(self, condition: object, role: int, label: str | None) -> None:
+    def _constrain(
+        self, condition: object, role: int, label: str | None, marks: MarkCall | Iterable[MarkCall]
+    ) -> None:
         operand = kinds.boolean(self._checked(condition, ABOUT_KNOWLEDGE if role == CLUE else ()))
+        drawing = None if marks == () else drawing_of(marks, self._puzzle)
         constraints = self._session.changing().constraints
         text = label or f"constraint {len(constraints) + 1}"
         constraints.append(Constraint(operand, role, Label(text), None))
+        constraints[-1].drawing = drawing
 
     def _checked(self, given: object, allowed: tuple[str, ...]) -> object:
         """Its value, in which only these queries may stand."""

@@ -10,6 +10,7 @@ from csp_engine.language.files import File
 from csp_engine.language.grounding.asks import ask_of
 from csp_engine.language.grounding.budget import Budget, Foresight
 from csp_engine.language.grounding.declarations import Declarer
+from csp_engine.language.grounding.drawings import WrittenDrawing
 from csp_engine.language.grounding.expressions import ExpressionReader
 from csp_engine.language.grounding.forecast import Forecast
 from csp_engine.language.grounding.givens import given_clues
@@ -62,7 +63,6 @@ class Grounder(Foresight):
         self.root = file
         self._run_file(file, params, self.scope)
         self.states.finish()
-        self.puzzle.named = self.scope.namespace.values
         self.stated = [*self.puzzle.constraints, *self.puzzle.wishes]
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
@@ -108,7 +108,9 @@ class Grounder(Foresight):
     def _statement(self, statement: Statement, scope: Scope, guard: object) -> None:
         tag = statement.tag
         self.states.note(statement)
-        if type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
+        if statement.only_draws:
+            self.puzzle.drawings.append(WrittenDrawing(self.reader, statement, scope, guard))
+        elif type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
             if tag == syntax.RULE:
                 condition = self.reader.condition(statement.value, scope)
             else:
@@ -116,6 +118,9 @@ class Grounder(Foresight):
             label = label_of(self.reader, statement, scope)
             role = RULE if tag == syntax.RULE else CLUE
             self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
+            if statement.drawn is not None:
+                drawing = WrittenDrawing(self.reader, statement.drawn, scope, True)
+                self.puzzle.constraints[-1].drawing = drawing
         elif type(statement) is For:
             self._for(statement, scope, guard)
         elif type(statement) is If:
@@ -123,9 +128,7 @@ class Grounder(Foresight):
         elif isinstance(statement, Labelled) and tag == syntax.PREFER:
             self._wish(statement, scope, guard)
         elif isinstance(statement, Given):
-            target = self.reader.value(statement.target, scope)
-            for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
-                self._add(condition, guard, CLUE, label, statement.span)
+            self._given(statement, scope, guard)
         elif tag in STATE_KEYWORDS:
             self.states.declare(statement, scope)
         elif guard is not True:
@@ -133,6 +136,15 @@ class Grounder(Foresight):
             raise PuzzleError("this statement cannot depend on an unknown condition", None, hint)
         else:
             self._unconditional(statement, scope)
+
+    def _given(self, statement: Given, scope: Scope, guard: object) -> None:
+        target, marks = self.reader.value(statement.target, scope), statement.drawn
+        drawing = None if marks is None else WrittenDrawing(self.reader, marks, scope, True)
+        for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
+            stated = self._add(condition, guard, CLUE, label, statement.span)
+            if drawing is not None:
+                drawing.given.append(stated)
+                self.puzzle.constraints[-1].drawing = drawing
 
     def _unconditional(self, statement: Statement, scope: Scope) -> None:
         if isinstance(statement, syntax.Param):

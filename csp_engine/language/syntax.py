@@ -77,6 +77,7 @@ STATE: Final = 72
 MOVE: Final = 73
 SET: Final = 74
 PREFER: Final = 75  # Labelled
+DRAW: Final = 76
 
 
 class Node:
@@ -219,6 +220,22 @@ class Statement:
     def __init__(self, tag: int, span: Span) -> None:
         self.tag = tag
         self.span = span
+        self.only_draws = False  # so solving can skip it
+
+
+class Draw(Statement):
+    """`draw marks on corners`, or what follows `drawn as`."""
+
+    def __init__(self, span: Span, marks: list[Call], on_corners: bool) -> None:
+        super().__init__(DRAW, span)
+        self.marks = marks
+        self.on_corners = on_corners
+        self.only_draws = True
+
+
+def _only_draws(block: list[Statement]) -> bool:
+    acts = [statement.only_draws for statement in block if statement.tag != LET]
+    return len(acts) > 0 and all(acts)
 
 
 class Title(Statement):
@@ -314,6 +331,7 @@ class Labelled(Statement):
         self.label = label
         self.value = value
         self.weight: Node | None = None  # of a wish
+        self.drawn: Draw | None = None
 
 
 class Given(Statement):
@@ -323,6 +341,7 @@ class Given(Statement):
         super().__init__(GIVEN, span)
         self.target = target
         self.source = source
+        self.drawn: Draw | None = None
 
 
 class For(Statement):
@@ -332,6 +351,7 @@ class For(Statement):
         super().__init__(FOR, span)
         self.loops = loops
         self.body = body
+        self.only_draws = _only_draws(body)
 
 
 class If(Statement):
@@ -344,6 +364,7 @@ class If(Statement):
         self.condition = condition
         self.yes = yes
         self.no = no
+        self.only_draws = _only_draws(yes + no)
 
 
 class Define(Statement):

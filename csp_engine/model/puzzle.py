@@ -15,6 +15,7 @@ from csp_engine.model.errors import describe
 from csp_engine.model.expressions import Number, Query, Unknown
 from csp_engine.model.labels import Label
 from csp_engine.model.logic import negate
+from csp_engine.model.marks import Drawing
 from csp_engine.model.plans import Phase
 from csp_engine.model.source import Span
 from csp_engine.model.walking import bottom_up, subexpressions
@@ -40,6 +41,7 @@ _PICKLED: Final = (
     "has_queries",
     "plan",
     "asks",
+    "drawings",
     "family",
 )
 
@@ -51,6 +53,7 @@ class Constraint:
         self.role = role
         self.label = label
         self.span = span
+        self.drawing: Drawing | None = None  # what it is `drawn as`
 
 
 class Wish(Constraint):
@@ -90,7 +93,7 @@ class Puzzle:
         self.title: str | None = None
         self.unknowns: list[Unknown] = []
         self.shown: dict[str, object] = {}  # each `var` that is not hidden: an unknown or an array
-        self.named: dict[str, object] = {}  # all that its file names, which a picture may show
+        self.drawings: list[Drawing] = []  # of its `draw`s
         self.entities: Entities | None = None
         self.enums: dict[str, list[str]] = {}
         self.constraints: list[Constraint] = []
@@ -106,9 +109,10 @@ class Puzzle:
         self.family = b""  # shared with its copies, which take its terms; empty until it has one
 
     def __reduce__(self) -> tuple[object, ...]:
-        """It travels without its `system` and what its file `named`."""
+        """It travels without its `system`."""
         roots = [each.condition for each in [*self.constraints, *self.wishes]]
         roots += [each.value for each in self.asks]
+        roots += [mark.arguments for each in self.drawings for mark in each.stated]
         roots.append(None if self.objective is None else self.objective.value)
         self.found_family()
         return _assembled, (bottom_up(roots), {name: getattr(self, name) for name in _PICKLED})
@@ -136,7 +140,7 @@ class Puzzle:
         copy.title = self.title
         copy.unknowns = list(self.unknowns)
         copy.shown = dict(self.shown)
-        copy.named = self.named
+        copy.drawings = list(self.drawings)
         copy.entities = self.entities
         copy.enums = dict(self.enums)
         copy.constraints = self.constraints + constraints

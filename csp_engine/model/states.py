@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from csp_engine.model.expressions import Number, Unknown
 from csp_engine.model.labels import Label
+from csp_engine.model.marks import Mark
 
 
 class Transition:
@@ -81,6 +82,10 @@ class System:
     def values(self, state: Hashable) -> dict[str, object]:
         """Each part of the state by name, as a value of the language."""
         return {}
+
+    def marks(self, state: Hashable) -> list[Mark]:
+        """What the `draw`s make of the state."""
+        return []
 
     def state_of(self, assignment: list[object]) -> Hashable:
         """The state in which the slots have these values."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
-from csp_engine.model.expressions import BOOLEAN, NUMBER, Unknown
+from csp_engine.model.expressions import Unknown
+from csp_engine.pictures.boards import Board
 from csp_engine.pictures.canvas import safe_text, text_width
-from csp_engine.pictures.cells import draw_board
-from csp_engine.pictures.marks.boards import Board, index_of
+from csp_engine.pictures.figures import Figure
+from csp_engine.pictures.painting import Shown
 from csp_engine.pictures.panels import MOST_ROWS, Panel, check_size, table
 from csp_engine.pictures.pencilling import Pencilling
+from csp_engine.pictures.places import index_of
 from csp_engine.render.text import is_grid
 
 _MOST_CANDIDATES: Final = 10
@@ -53,10 +55,10 @@ def answer_board(answer: Any) -> Panel | None:
     values = {(r, c): value for r, row in enumerate(answer) for c, value in enumerate(row)}
     if any(text_width(safe_text(value)) > _WIDEST_BOARD_TEXT for value in values.values()):
         return None
-    kind = BOOLEAN if all(isinstance(value, bool) for value in values.values()) else NUMBER
-    cells = {point: Unknown(0, "", point, (value,), kind, False) for point, value in values.items()}
-    known = Pencilling({cell: cell.domain for cell in cells.values()})
-    return draw_board(Board(cells, range(len(answer)), range(len(answer[0]))), known)
+    kind = "shade" if all(isinstance(value, bool) for value in values.values()) else "text"
+    shown = [Shown(Figure(kind, [], []), [at], [value], True) for at, value in values.items()]
+    sheet = Board([], (range(len(answer)), range(len(answer[0])))).sheet(shown)
+    return sheet.panel(scale=0.6 if kind == "shade" else 1)
 
 
 def _list_table(name: list[str], entries: dict[str, Unknown], known: Pencilling) -> Panel:

@@ -17,6 +17,8 @@ from csp_engine.pictures.canvas import (
     svg_text,
     text_width,
 )
+from csp_engine.pictures.panels import Panel
+from csp_engine.pictures.scenes import scenes_of
 from csp_engine.pictures.state_parts import BOX, StatePart, parts_of
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ _GAP: Final = 16
 _LINE: Final = 22
 _WIDEST_CAPTION: Final = 460
 _STRIP_WIDTH: Final = 560
+_SCENES_WIDTH: Final = 800
+_SCENE_SCALE: Final = 0.6
 
 
 def moves_svg(solution: SolutionData) -> str:
@@ -37,15 +41,24 @@ def moves_svg(solution: SolutionData) -> str:
     if len(solution.moves) > MOST_MOVES:
         message = f"{len(solution.moves):,} moves are too many to draw"
         raise PuzzleError(message, None, f"a picture holds {MOST_MOVES:,}")
-    parts, captions = parts_of(solution.states), _captions(solution)
+    captions, footer = _captions(solution), f"Cost: {safe_text(solution.cost)}"
+    if scenes := scenes_of(solution, _SCENE_SCALE):
+        return _scenes(
+            dict(zip(captions, scenes, strict=True)), _scene_width(scenes, captions), footer
+        )
+    parts = parts_of(solution.states)
     _check_size(parts, len(captions))
     draw = _strip if any(part.rows > 1 for part in parts) else _table
-    return svg_text(draw(parts, captions, f"Cost: {safe_text(solution.cost)}"))
+    return svg_text(draw(parts, captions, footer))
 
 
 def state_drawer(solution: SolutionData) -> Callable[[int], str]:
     """Draws the state after so many moves, under the last of them. Every step has the same size."""
-    parts, captions = parts_of(solution.states), _captions(solution)
+    captions = _captions(solution)
+    if scenes := scenes_of(solution, 1):
+        room = _scene_width(scenes, captions)
+        return lambda index: _scenes({captions[index]: scenes[index]}, room, None)
+    parts = parts_of(solution.states)
     width, height = _panel_size(parts, captions, named=True)
 
     def draw(index: int) -> str:
@@ -56,6 +69,26 @@ def state_drawer(solution: SolutionData) -> Callable[[int], str]:
         return svg_text(drawing)
 
     return draw
+
+
+def _scene_width(scenes: list[Panel], captions: list[str]) -> int:
+    return round(max(scenes[0].width, *map(text_width, captions))) + _GAP
+
+
+def _scenes(scenes: dict[str, Panel], width: int, footer: str | None) -> str:
+    """States as the file draws them, in rows, each under its caption."""
+    height = round(max(scene.height for scene in scenes.values())) + _LINE + _GAP
+    across = min(len(scenes), max(1, _SCENES_WIDTH // width))
+    bottom = _MARGIN + -(-len(scenes) // across) * height
+    inner = max(across * width - _GAP, text_width(footer or "", bold=True))
+    drawing = new_drawing(inner + 2 * _MARGIN, bottom + (2 * _MARGIN if footer else 0))
+    for step, (caption, scene) in enumerate(scenes.items()):
+        x, y = _MARGIN + step % across * width, _MARGIN + step // across * height
+        board = drawsvg.Group(scene.elements, transform=f"translate({x} {y + _LINE})")
+        drawing.append(drawsvg.Group([label(caption, x, y + 8), board], class_="state"))
+    if footer:
+        drawing.append(label(footer, _MARGIN, bottom + 4, font_weight="bold"))
+    return svg_text(drawing)
 
 
 def _check_size(parts: list[StatePart], states: int) -> None:

@@ -30,6 +30,14 @@ class Pencilling:
         left = self.candidates.get(unknown, ())
         return next(iter(left)) if _has_size(left, 1) else None
 
+    def assignment(self, start: list[object]) -> list[object]:
+        """The values by number: those of `start`, with the ones that have been found since."""
+        values = start.copy()
+        for unknown in self.candidates:
+            if (value := self.value(unknown)) is not None:
+                values[unknown.number] = value
+        return values
+
     def narrowed(self, unknown: Unknown, most: int) -> list[Any]:
         """Its candidates in order, if some are ruled out and from 2 to `most` are left."""
         left = self.candidates.get(unknown, ())

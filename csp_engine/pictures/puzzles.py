@@ -13,15 +13,15 @@ from typing import Final
 
 from csp_engine.model.entities import SHARED, SPARE, Entities
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle, Wish
+from csp_engine.model.walking import scope_of
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
-from csp_engine.pictures.cells import draw_board
-from csp_engine.pictures.lines import draw_lattice
 from csp_engine.pictures.listings import answer_board, array_table, scalar_table
-from csp_engine.pictures.marks.boards import Board
 from csp_engine.pictures.moves import moves_svg
+from csp_engine.pictures.painting import Shown
 from csp_engine.pictures.panels import (
     MOST_ROWS,
     NARROWEST_PROSE,
@@ -33,9 +33,11 @@ from csp_engine.pictures.panels import (
     under,
 )
 from csp_engine.pictures.pencilling import Candidates, Pencilling
+from csp_engine.pictures.scenes import scene
 from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
-from csp_engine.render.text import colon_after, labelled_answers
+from csp_engine.render.text import colon_after, is_grid, labelled_answers
+from csp_engine.solving.citing import Cited, cite
 from csp_engine.solving.solutions import Assignment, SolutionData
 
 _TITLE_SIZE: Final = 19
@@ -49,64 +51,118 @@ class Illustrator:
 
     def blank_svg(self) -> str:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
-        panels = self._panels(Pencilling({}))
+        if self._puzzle.system is not None and self._puzzle.drawings:
+            board, shown = scene(self._puzzle.system, self._puzzle.system.start)
+            panels, clues = [board.sheet(shown).panel()], _captions(shown)
+        else:
+            shape = self._shape
+            panels = self._panels(Pencilling({}))
+            clues = _grid_rules(self._puzzle.entities)
+            clues += _captions(shape.board.shown(Evaluator(shape.start)))
+            clues += _in_words(shape.unmarked(), shape.sentences)
         room = _room(panels)
-        clues = _grid_rules(self._puzzle.entities) + _in_words(self._shape.unmarked)
         if clues:
-            panels.append(numbered("clues", clues, room))
+            panels.append(numbered("clues", list(dict.fromkeys(clues)), room))
         if self._puzzle.objective is not None:
             panels.append(prose("objective", _aim(self._puzzle.objective), room))
         if self._puzzle.wishes:
             check_size(len(self._puzzle.wishes), MOST_ROWS, "wishes to write out")
             panels.append(prose("objective", "Meet these wishes as well as you can:", room))
             panels.append(numbered("wishes", list(map(_wished, self._puzzle.wishes)), room))
-        panels += [_answer(question, _SPACE_TO_WRITE, room) for question in self._questions()]
+        drawn = self._drawn_answers()
+        questions = [each for each in self._questions() if each not in drawn]
+        panels += [_answer(question, _SPACE_TO_WRITE, room) for question in questions]
         return self._page(panels, room)
 
     def solution_svg(self, solution: Assignment, note: str | None = None) -> str:
         """A `note` goes at the foot, for what the reader should know of the search."""
         values = {unknown: (solution.read(unknown),) for unknown in self._shape.shown}
-        panels = self._panels(Pencilling(values))
+        panels = self._panels(Pencilling(values), solved=solution.evaluator)
         answers = labelled_answers(solution, self._questions())
-        room = _room(panels)
-        panels += [_answer(question, answer, room) for question, answer in answers]
+        room, drawn = _room(panels), self._drawn_answers()
+        panels += [_answer(label, answer, room) for label, answer in answers if label not in drawn]
         if note is not None:
             panels.append(prose("note", note, room, fill=canvas.MUTED))
         return self._page(panels, room)
 
     def progress_svg(
-        self, candidates: Candidates, changed: Collection[Unknown], before: Candidates | None = None
+        self,
+        candidates: Candidates,
+        changed: Collection[Unknown],
+        before: Candidates | None = None,
+        uses: Collection[Cited] = (),
     ) -> str:
-        """An unknown without candidates is wholly open. `before` narrows the highlights."""
-        return page(self._panels(Pencilling(candidates, changed, before, in_progress=True)))
+        """An unknown without candidates is wholly open. `before` narrows the highlights.
+
+        The marks of the rules and clues in `uses` light up.
+        """
+        known = Pencilling(candidates, changed, before, in_progress=True)
+        return page(self._panels(known, self._lit(uses)))
+
+    def conflict_svg(self, conflict: Collection[Cited]) -> str | None:
+        """The boards with the marks of these rules and clues lit, if they have any."""
+        shape, lit = self._shape, self._lit(conflict)
+        boards = [shape.board, *shape.boards.values()]
+        shown = [each for board in boards for each in board.shown(Evaluator(shape.start), lit)]
+        is_seen = any(each.is_lit and each.figure.places for each in shown)
+        return page(self._panels(Pencilling({}), lit)) if is_seen else None
+
+    def _lit(self, uses: Collection[Cited]) -> set[Constraint]:
+        return {each for cited in uses for each in self._by_citation.get(cited, [])}
+
+    @cached_property
+    def _by_citation(self) -> dict[Cited, list[Constraint]]:
+        found: dict[Cited, list[Constraint]] = {}
+        constraints = self._shape.drawable()
+        for cited, each in zip(cite(self._puzzle, constraints), constraints, strict=True):
+            found.setdefault(cited, []).append(each)
+        return found
 
     @cached_property
     def _shape(self) -> Shape:
         if self._puzzle.system is not None:
-            hint = "draw its solution, or its graph with `csp graph --out`"
-            raise PuzzleError("a state puzzle has no blank picture", None, hint)
-        return Shape(self._puzzle, list(self._puzzle.named.values()))
+            hint = "add a `draw`; or draw its solution, or its graph with `csp graph --out`"
+            raise PuzzleError("a state puzzle has no blank picture of its own", None, hint)
+        return Shape(self._puzzle)
 
     def _questions(self) -> list[str]:
         check_size(len(self._puzzle.asks), MOST_ROWS, "questions")
         return [safe_text(ask.label.text()) for ask in self._puzzle.asks]
 
-    def _panels(self, known: Pencilling) -> list[Panel]:
+    def _drawn_answers(self) -> set[str]:
+        """The questions whose answer is a grid made of arrays that a `draw` shows."""
+        return {
+            safe_text(ask.label.text())
+            for ask in self._puzzle.asks
+            if is_grid(ask.value)
+            and (names := {self._puzzle.unknowns[at].name for at in scope_of(ask.value)})
+            and names <= self._shape.read
+        }
+
+    def _panels(
+        self, known: Pencilling, lit: Collection[Constraint] = (), solved: Evaluator | None = None
+    ) -> list[Panel]:
         shape, entities = self._shape, self._puzzle.entities
+        values = solved or Evaluator(known.assignment(shape.start))
         panels: list[Panel] = []
+        if any(figure.kind != "caption" for figure in shape.board.figures):
+            panels.append(shape.board.panel(values, known, lit))
         if entities is not None:
             panels += filter(None, [staircase(entities, known), entity_table(entities, known)])
         if shape.scalars:
             panels.append(scalar_table(shape.scalars, known))
+        homes = shape.board.homes
         for name, unknowns in shape.arrays.items():
-            grid = shape.grids.get(name)
-            if grid is None:
+            if name in shape.boards:
+                panel = shape.boards[name].panel(values, known, lit)
+                panels.append(
+                    _named(safe_text(name), panel) if self._puzzle.shown.keys() - {name} else panel
+                )
+            # A step needs a table where the marks have no place for candidates.
+            elif name not in shape.on_board or (
+                known.in_progress and not any(x in homes for x in unknowns)
+            ):
                 panels.append(array_table(safe_text(name), unknowns, known))
-                continue
-            panel = (
-                draw_board(grid, known) if isinstance(grid, Board) else draw_lattice(grid, known)
-            )
-            panels.append(panel if shape.is_self_evident else _named(safe_text(name), panel))
         return panels
 
     def _page(self, panels: list[Panel], room: float) -> str:
@@ -122,20 +178,31 @@ def solution_svg(solution: SolutionData, note: str | None = None) -> str:
     return Illustrator(solution.puzzle).solution_svg(solution, note)
 
 
-def _in_words(constraints: list[Constraint]) -> list[str]:
-    """Every clue's label. A rule that a loop states many times is given once, with its count."""
+def _captions(shown: list[Shown]) -> list[str]:
+    texts = [each.values[0] for each in shown if each.figure.kind == "caption"]
+    return [safe_text(text) for text in texts if text is not None]
+
+
+def _in_words(constraints: list[Constraint], sentences: dict[Constraint, str]) -> list[str]:
+    """Their labels, each once. A rule with very many is given by the first, and a count."""
     check_size(sum(each.role != RULE for each in constraints), MOST_ROWS, "clues to write out")
     statements: dict[object, list[Constraint]] = {}
     for each in constraints:
         statements.setdefault(each.span if each.role == RULE and each.span else each, []).append(
             each
         )
-    texts = {}
+    texts: dict[Constraint, str] = {}
     for same in statements.values():
-        if len(same) > _MOST_LIKE_RULES:
-            texts[same[0]] = f"{same[0].label.text()}, and {len(same) - 1:,} more like it"
-        else:
-            texts |= {each: each.label.text() for each in same}
+        labels = {each: each.label.text() for each in same}
+        # One label for all the passes of a loop is the author's own sentence.
+        if len(same) == 1 or len(set(labels.values())) > 1:
+            labels |= {
+                each: sentences[each] for each in same if each in sentences and each.role == RULE
+            }
+        count = len(set(labels.values()))
+        if count > _MOST_LIKE_RULES:
+            labels = {same[0]: f"{labels[same[0]]}, and {count - 1:,} more like it"}
+        texts |= labels
     return list(dict.fromkeys(safe_text(texts[each]) for each in constraints if each in texts))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Final
 
@@ -89,6 +90,11 @@ class PageJob:
         self._send(messages.marks("redundant", check.redundant))
         for note in messages.clue_notes(check):
             self._send(note)
+        if check.conflict:
+            with suppress(PuzzleError):  # too large to draw
+                if svg := Illustrator(session.puzzle).conflict_svg(check.conflict):
+                    caption = "The clues that conflict"
+                    self._send({"kind": "figure", "caption": caption, "answers": [], "svg": svg})
         if check.solutions:
             self._send(messages.as_text(check_text(check, session.questions, PLAIN)))
 

@@ -54,7 +54,8 @@ def figure(solution: SolutionData, questions: Sequence[str], caption: str) -> It
         svg = solution_svg(solution)
     except PuzzleError as error:
         svg = ""
-        yield note(f"No picture: {error.message}.")
+        where = "" if error.line is None else f" (line {error.line})"
+        yield note(f"No picture: {error.message}{where}.")
     yield {"kind": "figure", "caption": caption, "answers": rows[:_MOST_ANSWERS], "svg": svg}
 
 

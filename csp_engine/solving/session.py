@@ -123,6 +123,7 @@ def _loaded_again(
     _state(puzzle, [next(added) if at is None else stated[at] for at in places])
     puzzle.unknowns += changed.unknowns[len(puzzle.unknowns) :]
     puzzle.asks += changed.asks[len(puzzle.asks) :]
+    puzzle.drawings += changed.drawings[len(puzzle.drawings) :]
     puzzle.shown, puzzle.enums = changed.shown | puzzle.shown, changed.enums
     puzzle.entities = puzzle.entities or changed.entities
     puzzle.objective = puzzle.objective or changed.objective

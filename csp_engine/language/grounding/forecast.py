@@ -43,6 +43,8 @@ class Forecast:
 
     def _block(self, block: list[Statement], scope: Scope) -> None:
         for place, statement in enumerate(block):
+            if statement.only_draws:
+                continue
             if isinstance(statement, For):
                 self._loops(statement.loops, statement, scope)
             elif isinstance(statement, If):

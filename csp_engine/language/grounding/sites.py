@@ -82,6 +82,8 @@ class Unroller:
 
     def _statement(self, statement: Statement, frame: Frame, sites: list[Site]) -> Frame:
         reader, scope = self.reader, frame.scope
+        if statement.only_draws:
+            return frame
         if type(statement) is Labelled:
             reader.budget.spend(1)
             sites.append(Site(statement, frame, None))

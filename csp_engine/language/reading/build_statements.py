@@ -10,6 +10,7 @@ from csp_engine.language.reading.limits import MAX_NESTING, too_deep
 from csp_engine.language.syntax import Literal, Name, Node, Statement
 from csp_engine.model.entities import MARKS
 from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.marks import check_mark
 from csp_engine.model.source import Span
 
 LABELLED_TAGS: Final = {
@@ -29,8 +30,8 @@ _MOVE_PARTS: Final = (syntax.WHEN, syntax.SET, syntax.COST)
 # Besides `let`, `for` and `if`, which go anywhere.
 _ALLOWED: Final = {
     "for": (
-        [syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.ASK],
-        "`rule`, `clue`, `prefer`, `ask`",
+        [syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.ASK, syntax.DRAW],
+        "`rule`, `clue`, `prefer`, `ask`, `draw`",
     ),
     "candidates": ([syntax.CLUE, syntax.GIVEN, syntax.RULE], "`clue`, `given`, `rule`"),
     "move": ([syntax.WHEN, syntax.SET, syntax.COST], "`when`, `set`, `cost`"),
@@ -81,6 +82,34 @@ def assignment(place: Node, value: Node, span: Span) -> syntax.Set:
         else:
             raise PuzzleError("`set` takes a part of the state, as in `x` or `x[i]`", place.span)
     return syntax.Set(span, place, indexes, value)
+
+
+def drawn_as(statement: Statement, marks: syntax.Draw | None) -> Statement:
+    """The statement, with these marks as its own."""
+    if marks is None:
+        return statement
+    if isinstance(statement, syntax.Given):  # noqa: SIM114
+        statement.drawn = marks
+    elif isinstance(statement, syntax.Labelled) and statement.tag in (syntax.RULE, syntax.CLUE):
+        statement.drawn = marks
+    else:
+        message = "only a rule, a clue or a `given` can be `drawn as` marks"
+        raise PuzzleError(message, marks.span, "give them a `draw` of their own")
+    return statement
+
+
+def _draw(calls: list[syntax.Call], span: Span, on_corners: bool) -> object:
+    for call in calls:
+        check_mark(call.function.name, len(call.arguments), call.function.span)
+    return syntax.Draw(span, calls, on_corners)
+
+
+def _marks(values: list[Any], span: Span) -> object:
+    return _draw(values[0], span, False)
+
+
+def _corner_marks(values: list[Any], span: Span) -> object:
+    return _draw(values[0], span, True)
 
 
 def _assignment(values: list[Any], span: Span) -> object:
@@ -137,7 +166,7 @@ def _category(values: list[Any], span: Span) -> object:
 
 
 def _given(values: list[Any], span: Span) -> object:
-    return syntax.Given(span, values[0], values[1])
+    return drawn_as(syntax.Given(span, values[0], values[1]), values[2])
 
 
 def _for_block(values: list[Any], span: Span) -> object:
@@ -172,7 +201,8 @@ def _move(values: list[Any], span: Span) -> object:
 
 
 def _labelled(values: list[Any], span: Span) -> object:
-    return syntax.Labelled(LABELLED_TAGS[values[0]], span, values[1], values[2])
+    statement = syntax.Labelled(LABELLED_TAGS[values[0]], span, values[1], values[2])
+    return drawn_as(statement, values[3])
 
 
 def _wish(values: list[Any], span: Span) -> object:
@@ -206,6 +236,8 @@ BUILDERS: Final[dict[str, Builder]] = {
     "move": _move,
     "assignment": _assignment,
     "labelled": _labelled,
+    "marks": _marks,
+    "corner_marks": _corner_marks,
     "wish": _wish,
     "weighted_wish": _wish,
     "unlabelled": _unlabelled,

@@ -65,6 +65,10 @@ _SYNONYMS: Final = {
 }
 # (the line before the failure ends with, the failure starts with, hint)
 _SLIPS: Final = (
+    (r"(^\s*draw|\bdrawn as)\s+\w*$", r"[^(]|$", "a mark is a call, such as `text(3, (1, 2))`"),
+    (r"(\bdraw|\bdrawn as)\s.*\)\s+$", r"for\b", "write `for x in xs { draw ... }`"),
+    (r"\S\s+$", r"draw\b", "`draw` opens its own line; a rule or clue ends with `drawn as`"),
+    (r"", r"drawn\s+as\b", "`drawn as` ends a rule, a clue or a `given`; elsewhere write `draw`"),
     (r"\s(// |/\*|% [^\W\d]{2}|-- )", r"\w", "a comment starts with `#`"),
     (r"\bis not (next|directly|at|before|after)\s*$", "", "put `not` first: `not a next to b`"),
     (

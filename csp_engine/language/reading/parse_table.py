@@ -23,7 +23,7 @@ NUMBER: Final = 5
 
 RESERVED: Final = ("if", "not", "true", "false", "none")
 _CONTINUING_MARKS: Final = ", : = == != < <= > >= ++ .. + - * / // % **"
-_CONTINUING_WORDS: Final = "then else iff implies or xor and not in is at of to before after"
+_CONTINUING_WORDS: Final = "then else iff implies or xor and not in is at of to before after as"
 
 
 class Rule:

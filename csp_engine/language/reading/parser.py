@@ -270,5 +270,7 @@ class _Parser:
 def _leads_on(tokens: list[str], index: int) -> bool:
     """Whether the line that starts at this token goes on with the one before."""
     word = tokens[index]
+    if word == "drawn":
+        return tokens[index + 1] == "as"
     joins = word == "and" or word == "or" or word == "else" or word == "then"
     return joins and tokens[index + 1] != ":"

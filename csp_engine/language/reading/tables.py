@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-STARTS = ("file", "formula", "loops", "declarations", "signature", "pattern", "items")
+STARTS = ("file", "formula", "loops", "declarations", "signature", "pattern", "items", "marks")
 _PATTERNS = ("FSTRING", "NAME", "_NL", "STRING", "NUMBER")
 
 

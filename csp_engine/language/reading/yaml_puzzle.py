@@ -7,7 +7,12 @@ from typing import Final
 
 from csp_engine.language import syntax
 from csp_engine.language.reading import yaml_values as read
-from csp_engine.language.reading.build_statements import LABELLED_TAGS, assignment, check_places
+from csp_engine.language.reading.build_statements import (
+    LABELLED_TAGS,
+    assignment,
+    check_places,
+    drawn_as,
+)
 from csp_engine.language.reading.ordering import declared_names, sort_declarations
 from csp_engine.language.reading.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, compose
 from csp_engine.language.syntax import Labelled, Node, Statement, Template
@@ -30,10 +35,12 @@ _SECTIONS: Final = {
     "minimize": "minimize",
     "maximize": "maximize",
     "ask": "ask",
+    "draw": "draw",
 }
 _KEYS: Final = ("title", *_DECLARATIONS.split(), *MARKS, "given", "candidates", "moves", *_SECTIONS)
 _BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
 _WEIGHED: Final = "write `{weight: 3, label: ..., prefer: ...}`"
+_DRAWN: Final = "drawn as"
 _BLOCK_KEYS: Final = ("for", "if", "let", "label", "then", "else")
 
 
@@ -57,10 +64,7 @@ def _statements(source: Source) -> list[Statement]:
         if key in _SECTIONS:
             statements += _section(node, _SECTIONS[key], None)
         elif key == "given":
-            statements += [
-                syntax.Given(_both(target, grid), read.expression(target), read.expression(grid))
-                for target, grid in read.pairs(node)
-            ]
+            statements += [each for entry in read.entries(node) for each in _givens(entry)]
         elif key == "candidates":
             statements.append(syntax.Candidates(node.span, _section(node, "clue", None)))
         elif key == "moves":
@@ -71,6 +75,43 @@ def _statements(source: Source) -> list[Statement]:
 
 def _both(key: YamlNode, value: YamlNode) -> Span:
     return Span(key.span.source, key.span.start, max(key.span.end, value.span.end))
+
+
+def _givens(node: YamlNode) -> list[Statement]:
+    marks = _marks_of(node)
+    return [
+        drawn_as(syntax.Given(_both(key, grid), read.expression(key), read.expression(grid)), marks)
+        for key, grid in read.pairs(node)
+        if marks is None or key.text != _DRAWN
+    ]
+
+
+def _marks_of(node: YamlNode) -> syntax.Draw | None:
+    """Those under `drawn as`. Alone in its mapping, that key is a label."""
+    pairs = node.pairs if isinstance(node, Mapping) and len(node.pairs) > 1 else []
+    for key, value in pairs:
+        if key.text == _DRAWN:
+            parts = [
+                read.parsed(each, "marks", "a mark") for each in read.entries(value) or [value]
+            ]
+            if len({part.on_corners for part in parts}) > 1:
+                hint = "put it after each, or shift a place by `(1/2, 1/2)`"
+                raise PuzzleError("`on corners` holds for all of a clue's marks", value.span, hint)
+            calls = [call for part in parts for call in part.marks]
+            return syntax.Draw(value.span, calls, parts[0].on_corners)
+    return None
+
+
+def _mark_all(block: list[Statement], marks: syntax.Draw | None) -> list[Statement]:
+    """Each rule and clue of the block that has no marks of its own takes these."""
+    for statement in block if marks is not None else []:
+        if isinstance(statement, syntax.For):
+            _mark_all(statement.body, marks)
+        elif isinstance(statement, syntax.If):
+            _mark_all(statement.yes + statement.no, marks)
+        elif isinstance(statement, Labelled) and statement.drawn is None:
+            drawn_as(statement, marks)
+    return block
 
 
 def _declarations(keys: dict[str, YamlNode]) -> list[Statement]:
@@ -184,14 +225,18 @@ def _section(node: YamlNode, keyword: str, label: Template | None) -> list[State
     """Expressions, `label: expression` pairs and blocks, alone or in a list."""
     statements: list[Statement] = []
     for entry in read.entries(node):
-        if not isinstance(entry, Mapping):
+        marks = None if keyword == "draw" else _marks_of(entry)
+        if keyword == "draw" and not isinstance(entry, Mapping):
+            statements.append(read.parsed(entry, "marks", "a mark"))
+        elif not isinstance(entry, Mapping):
             value = read.expression(entry)
             statements.append(Labelled(LABELLED_TAGS[keyword], entry.span, label, value))
-        elif any(_is_block_key(key, keyword) for key, _ in entry.pairs):
-            statements += _block(entry, keyword, label)
+        elif keyword == "draw" or any(_is_block_key(key, keyword) for key, _ in entry.pairs):
+            statements += _mark_all(_block(entry, keyword, label), marks)
         else:
             for key, body in read.pairs(entry):
-                statements += _labelled(key, body, keyword)
+                if marks is None or key.text != _DRAWN:
+                    statements += _mark_all(_labelled(key, body, keyword), marks)
     return statements
 
 
@@ -212,6 +257,7 @@ def _labelled(key: Scalar, body: YamlNode, keyword: str) -> list[Statement]:
 
 def _block(node: Mapping, keyword: str, label: Template | None) -> list[Statement]:
     known, given = [*_BLOCK_KEYS, *_BODIES, "weight"], [key.text for key, _ in node.pairs]
+    known += [] if keyword == "draw" else [_DRAWN]
     if "weight" in given and not set(given) <= set(known):
         raise PuzzleError("beside `weight`, a label has a key of its own", node.span, _WEIGHED)
     keys = read.fields(node, known)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any, cast
 
+from csp_engine.language.grounding.drawings import WrittenDrawing
 from csp_engine.language.grounding.scopes import Scope
 from csp_engine.language.states.freezing import Freezer, thaw
 from csp_engine.language.states.moves import DeclaredMove, Effect, MoveRunner
@@ -17,6 +18,7 @@ from csp_engine.model.expressions import Number
 from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.kinds import number
 from csp_engine.model.labels import Label
+from csp_engine.model.marks import Mark
 from csp_engine.model.printing import interpolate, quote
 from csp_engine.model.resolve import resolve
 from csp_engine.model.states import System, Transition
@@ -148,6 +150,14 @@ class WrittenSystem(System):
     def values(self, state: Hashable) -> dict[str, object]:
         parts = cast(tuple[object, ...], state)
         return {variable.name: thaw(parts[variable.number]) for variable in self.variables}
+
+    def marks(self, state: Hashable) -> list[Mark]:
+        self._enter(state, False)
+        found: list[Mark] = []
+        for drawing in self.reader.puzzle.drawings:
+            if isinstance(drawing, WrittenDrawing):
+                found += drawing.read(self.reader)
+        return found
 
     def state_of(self, assignment: list[object]) -> Hashable:
         assert self.slots is not None

@@ -126,6 +126,17 @@ class Unparser:
     def arguments(self, call: syntax.Call) -> str:
         return self.listed(call.arguments)
 
+    def marks(self, draw: syntax.Draw) -> str:
+        text = ", ".join([self.mark(call) for call in draw.marks])
+        return f"{text} on corners" if draw.on_corners else text
+
+    def mark(self, call: syntax.Call) -> str:
+        """Its name is no function's, so it is never renamed or folded."""
+        return f"{call.function.name}({self.listed(call.arguments)})"
+
+    def drawn_as(self, draw: syntax.Draw | None) -> str:
+        return "" if draw is None else f" drawn as {self.marks(draw)}"
+
     def _key(self, key: Node) -> str:
         if isinstance(key, Name):
             return f"({self.text(key)})" if key.grouped else key.name

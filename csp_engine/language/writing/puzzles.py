@@ -8,6 +8,7 @@ from typing import Final, final
 from csp_engine.language import syntax
 from csp_engine.language.files import File
 from csp_engine.language.grounder import Grounder
+from csp_engine.language.grounding.drawings import drawings_in
 from csp_engine.language.grounding.scopes import UNBOUND
 from csp_engine.language.grounding.sites import Site, Unroller, outer_frame
 from csp_engine.language.reading.build_statements import LABELLED_TAGS
@@ -237,7 +238,8 @@ class PuzzleWriter:
             return None
         keywords = [_KEYWORDS.get(site.statement.tag, "clue") for site in kept]
         texts = [site_text(site, self.unroller, unparser)[1] for site in kept]
-        return [f"{keywords[at]} {text}" for at, text in enumerate(texts)]
+        lines = [f"{keywords[at]} {text}" for at, text in enumerate(texts)]
+        return lines + _lines(drawings_in([statement]), unparser)
 
     def _is_dropped(self, site: Site) -> bool:
         if site.statement.tag not in (syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.GIVEN):
@@ -260,6 +262,7 @@ def _check_all_from_text(puzzle: Puzzle) -> None:
         each.span for each in puzzle.asks
     ]
     spans += [each.span for each in puzzle.unknowns]
+    spans += [each.span for each in puzzle.drawings]
     if None in spans or (puzzle.objective is not None and puzzle.objective.span is None):
         message = "a part of this model was built in code, so no puzzle file can hold it"
         raise PuzzleError(message, None, "put it in the generator's file, or use `assume`")
@@ -274,14 +277,18 @@ def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
             label = "" if statement.label is None else unparser.template(statement.label) + ": "
             if statement.weight is not None:
                 label = unparser.text(statement.weight, OPERAND) + " " + (label or '"a wish": ')
-            lines.append(f"{_KEYWORDS[statement.tag]} {label}{unparser.text(statement.value)}")
+            value = unparser.text(statement.value) + unparser.drawn_as(statement.drawn)
+            lines.append(f"{_KEYWORDS[statement.tag]} {label}{value}")
+        elif isinstance(statement, syntax.Draw):
+            lines.append(f"draw {unparser.marks(statement)}")
         elif isinstance(statement, Let):
             value = unparser.text(statement.value)
             unparser.bound += pattern_names(statement.pattern)
             lines.append(f"let {unparser.text(statement.pattern)} = {value}")
         elif isinstance(statement, syntax.Given):
             target = unparser.text(statement.target, OPERAND)
-            lines.append(f"given {target} from {unparser.text(statement.source)}")
+            value = unparser.text(statement.source) + unparser.drawn_as(statement.drawn)
+            lines.append(f"given {target} from {value}")
         elif isinstance(statement, For):
             around = list(unparser.bound)
             lines.append(f"for {unparser.loops(statement.loops)} {{")

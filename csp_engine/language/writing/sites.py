@@ -13,6 +13,9 @@ from csp_engine.language.writing import expressions as levels
 from csp_engine.language.writing.expressions import Unparser, pattern_names
 from csp_engine.language.writing.literals import label_text, tuple_of
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.expressions import Unknown
+from csp_engine.model.indexing import get
+from csp_engine.model.marks import MARK_FORMS
 from csp_engine.model.values import Array, has_unknown
 
 _LONGEST_FOLDED: Final = 60
@@ -34,7 +37,24 @@ def site_text(site: Site, unroller: Unroller, outer: Unparser) -> tuple[str, str
     if isinstance(statement, Labelled) and statement.weight is not None:
         weight = unparser.text(statement.weight, levels.OPERAND)
         return label or text, f'{weight} "{label_text(label or text)}": {text}'
-    return (text, text) if label is None else (label, f'"{label_text(label)}": {text}')
+    whole = text + _marks_text(site, unparser)
+    return (text, whole) if label is None else (label, f'"{label_text(label)}": {whole}')
+
+
+def _marks_text(site: Site, unparser: _SiteUnparser) -> str:
+    statement = site.statement
+    if isinstance(statement, Labelled):
+        return unparser.drawn_as(statement.drawn)
+    assert isinstance(statement, syntax.Given)
+    draw, cell = statement.drawn, site.cell
+    if draw is None or cell is None:
+        return ""
+    assert isinstance(cell.label, WrittenLabel)
+    unknown = cell.label.values[0]
+    keys = unknown.index if isinstance(unknown, Unknown) else ()
+    place = keys[0] if len(keys) == 1 else keys
+    marks = [unparser.mark_at(call, place) for call in draw.marks]
+    return f" drawn as {', '.join(marks)}" + (" on corners" if draw.on_corners else "")
 
 
 def _cell_text(site: Site, unparser: Unparser) -> str:
@@ -65,6 +85,17 @@ class _SiteUnparser(Unparser):
         text = self.text(node, needed)
         self.frame, self.bound = around, bound
         return text
+
+    def mark_at(self, call: Call, place: object) -> str:
+        """A cell of a `given` takes only its own part of a mark on a whole grid."""
+        name = call.function.name
+        is_by_cell = len(call.arguments) == 1 and MARK_FORMS[name][-1].endswith(", place")
+        if is_by_cell and isinstance(place, tuple):
+            grid = self.unroller.reader.value(call.arguments[0], self.frame.scope)
+            value = self.speller.spell(get(grid, place, None))
+            if value is not None:
+                return f"{name}({value}, {self.speller.spell(place)})"
+        return self.mark(call)
 
     def text(self, node: Node, needed: int = levels.ANY) -> str:
         if isinstance(node, Name):

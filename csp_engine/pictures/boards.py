@@ -1,0 +1,149 @@
+"""A board with its figures, drawn as far as the unknowns are known."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Final
+
+from csp_engine.model.errors import PuzzleError
+from csp_engine.model.evaluator import Evaluator
+from csp_engine.model.expressions import BOOLEAN, Unknown
+from csp_engine.model.kinds import expected
+from csp_engine.model.puzzle import Constraint
+from csp_engine.pictures import canvas
+from csp_engine.pictures.canvas import safe_text
+from csp_engine.pictures.figures import Figure, placed
+from csp_engine.pictures.painting import Painter, Shown
+from csp_engine.pictures.panels import Panel, check_size
+from csp_engine.pictures.pencilling import Pencilling
+from csp_engine.pictures.places import LONGEST_SIDE, Extent
+from csp_engine.pictures.sheet import CELL, ROUND, STYLES, Sheet, Spot, spot_of
+from csp_engine.pictures.symbols import named
+
+_MOST_PENCIL_MARKS: Final = 16
+_MOST_FIGURES: Final = 200_000
+
+
+@dataclass
+class Board:
+    """A `board` mark among the figures overrules the `extent` and the `style`."""
+
+    figures: list[Figure]
+    extent: Extent | None
+    style: str = "cells"
+    givens: dict[Unknown, Constraint] = field(default_factory=dict)
+
+    def shown(self, values: Evaluator, lit: Collection[Constraint] = ()) -> list[Shown]:
+        """Those of its figures whose unknowns all have values."""
+        check_size(len(self.figures), _MOST_FIGURES, "marks")
+        found = []
+        for figure in self.figures:
+            parts = figure.resolved(values)
+            if parts is not None:
+                givens = [self.givens[each] for each in figure.reads if each in self.givens]
+                is_lit = any(each in lit for each in figure.owners + givens)
+                found.append(Shown(figure, *parts, len(givens) < len(figure.reads), is_lit))
+        return found
+
+    def sheet(self, shown: list[Shown]) -> Sheet:
+        sheet, extent, style = Sheet(), self.extent, self.style
+        for each in shown:
+            if each.figure.kind == "board":
+                extent, style = _stated_board(each, self.style)
+        if extent is not None:
+            sheet.rule(extent, style)
+        painted = [each for each in shown if each.figure.kind not in ("board", "caption")]
+        Painter(sheet, extent).paint(painted)
+        return sheet
+
+    def panel(self, values: Evaluator, known: Pencilling, lit: Collection[Constraint]) -> Panel:
+        shown = self.shown(values, lit)
+        sheet = self.sheet(shown)
+        self._pencil(sheet, [each for each in shown if each.places], values, known)
+        return sheet.panel()
+
+    def _pencil(
+        self, sheet: Sheet, shown: list[Shown], values: Evaluator, known: Pencilling
+    ) -> None:
+        """What a solver would note: what has just changed, what is ruled out and what is left."""
+        visible = [each for each in shown if each.is_visible]
+        seen = {
+            unknown
+            for each in visible
+            for unknown in each.figure.reads
+            if len(each.figure.reads) == 1
+        }
+        for each in visible:
+            if not each.figure.is_fixed and not known.changed.isdisjoint(each.figure.reads):
+                _highlight(sheet, [spot_of(each.places[0], each.figure.on_corners)], True)
+        taken = {repr(each.places) for each in visible}
+        dark = {each.figure.reads[0] for each in visible if _shades_one(each.figure)}
+        for unknown, figure in self.homes.items():
+            spots = [spot_of(place, figure.on_corners) for place in figure.places]
+            value = values.assignment[unknown.number]
+            x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
+            if unknown in known.changed:
+                _highlight(sheet, spots, unknown in dark)
+            if value is None and figure.kind == "lines" and known.narrowed(unknown, 2) == [1, 2]:
+                sheet.lines.line(spots, stroke=canvas.MUTED, stroke_width=3, class_="lines")
+            elif value is None and len(spots) == 1:
+                _candidates(sheet, unknown, known, (x, y))
+            elif unknown not in seen and (known.in_progress or unknown in self.givens):
+                if figure.kind == "borders" and value:
+                    sheet.lines.line([(x, y)] * 2, stroke=canvas.MUTED, stroke_width=5, **ROUND)
+                elif value is not None and not value:
+                    shift = 14 * (repr(figure.places) in taken)
+                    style = {"stroke": canvas.MUTED, "stroke_width": 1.5, "class_": "crosses"}
+                    sheet.lines.cross(x + shift, y - shift, 3, **style)
+
+    @cached_property
+    def homes(self) -> dict[Unknown, Figure]:
+        """The cell or edge of each unknown that a figure there depends on alone."""
+        homes: dict[Unknown, Figure] = {}
+        for figure in self.figures:
+            if len(figure.reads) == 1 and figure.is_fixed and not figure.owners:
+                is_edge = figure.kind in ("lines", "borders") and figure.values[0] in figure.reads
+                if len(figure.places) == 1 or (is_edge and figure.reads[0].index[1:] == ()):
+                    homes.setdefault(figure.reads[0], figure)
+        return homes
+
+
+def _shades_one(figure: Figure) -> bool:
+    return figure.kind == "shade" and len(figure.reads) == 1
+
+
+def _stated_board(shown: Shown, usual: str) -> tuple[Extent, str]:
+    height, width, *style = shown.values
+    try:
+        for side in (height, width):
+            if type(side) is not int or not 0 < side <= LONGEST_SIDE:
+                raise expected(f"a number of cells from 1 to {LONGEST_SIDE}", side)
+        extent = range(1, height + 1), range(1, width + 1)
+        return extent, named("style of board", style[0], STYLES) if style else usual
+    except PuzzleError as error:
+        raise placed(error, shown.figure.mark) from None
+
+
+def _highlight(sheet: Sheet, spots: list[Spot], as_rim: bool) -> None:
+    style: dict[str, object] = {"stroke": canvas.HIGHLIGHT, "class_": "changed"}
+    if len(spots) > 1:
+        sheet.glow.line(spots, stroke_width=16, **style, **ROUND)
+    elif as_rim:
+        sheet.fill(sheet.glow, spots[0], CELL - 5, fill="none", stroke_width=5, **style)
+    else:
+        sheet.fill(sheet.glow, spots[0], fill=canvas.HIGHLIGHT, fill_opacity=0.8, class_="changed")
+
+
+def _candidates(sheet: Sheet, unknown: Unknown, known: Pencilling, spot: Spot) -> None:
+    left = [] if unknown.kind == BOOLEAN else known.narrowed(unknown, _MOST_PENCIL_MARKS)
+    domain = list(unknown.domain[: _MOST_PENCIL_MARKS + 1])
+    slots = domain if len(domain) <= _MOST_PENCIL_MARKS else left
+    across = max(3, math.ceil(math.sqrt(len(slots))))
+    for value in left:
+        r, c = divmod(slots.index(value), across)
+        # They keep clear of a cage's label at the top.
+        place = spot[0] - 18 + 36 * (c + 0.5) / across, spot[1] - 11 + 31 * (r + 0.5) / across
+        sheet.write("pencil", safe_text(value), place, 31 / across, 36 / across)
