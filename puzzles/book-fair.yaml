@@ -1,4 +1,5 @@
 # A logic grid with prices. Four friends each bought one second-hand book.
+# Kind: Logic
 title: The book fair
 entities:
   price: [3.50, 5.00, 6.50, 8.00]

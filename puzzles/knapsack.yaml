@@ -1,4 +1,5 @@
 # Load the market cart with the goods that are worth most, within its weight limit.
+# Kind: Planning
 title: Knapsack
 params:
   limit: 26
@@ -14,3 +15,11 @@ rules:
 maximize: sum(worth[g] for g in goods if take[g])
 ask:
   - Weight in kg: load
+draw:
+  - caption("Choose the goods that are worth most together")
+  - for: (i, g) in enumerate(goods)
+    draw:
+      - box((i, 1), (i, 3), g), box((i, 4), (i, 5), f"{weight[g]} kg")
+      - box((i, 6), (i, 8), f"worth {worth[g]}")
+      - if: take[g]
+        draw: box((i, 1), (i, 3), none, "green"), symbol("black dot", (i, 0))

@@ -1,4 +1,5 @@
 # Find the mines. A number is safe, and counts the mines in the eight cells around it.
+# Kind: Shading and objects
 title: Minesweeper
 params:
   grid: |
@@ -18,3 +19,8 @@ clues:
     clues:
       - "{p} is safe": not mine[p]
       - "{p} touches {plan[p]}": count(mine[around(plan, p)]) = plan[p]
+    drawn as: text(plan[p], p)
+draw:
+  - caption("A number is safe, and counts the mines in the eight cells around it")
+  - for: p in cells(plan)
+    draw: symbol(if mine[p] then "mine" else none, p)

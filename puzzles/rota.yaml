@@ -1,4 +1,5 @@
 # Staff three shifts a day with four nurses, and grant each one's wishes.
+# Kind: Planning
 title: A nurses' rota
 enums:
   Nurse: [Ada, Ben, Cleo, Dev]

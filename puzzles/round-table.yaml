@@ -1,4 +1,5 @@
 # Seat six guests at a round table, where the last seat is next to the first.
+# Kind: Logic
 title: The round table
 circular: true
 entities:

@@ -1,4 +1,5 @@
 # Measure out an exact amount of water with a tap and some unmarked jugs.
+# Kind: Moves
 title: Water jugs
 params:
   size: [3, 5]  # in litres

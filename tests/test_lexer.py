@@ -24,7 +24,10 @@ def test_a_bundled_puzzle_has_no_stray_character(path):
 def test_every_word_of_the_grammar_is_marked():
     grammar = (ROOT / "grammar" / "puzzle.lark").read_text("utf-8")
     wanted = set(re.findall(r'"([a-z]{2,})"', grammar))
-    text = "\n".join(wanted) + "\nclue a next to b or a directly left of b or a right of b"
+    text = (
+        "\n".join(wanted)
+        + "\nclue a next to b or a directly left of b or a right of b drawn as c(d) on corners"
+    )
     marked = [word for kind, word in tokens(text) if kind in Keyword or kind in Operator.Word]
     assert set(" ".join(marked).split()) == wanted
 

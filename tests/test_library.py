@@ -41,6 +41,23 @@ def test_a_bundled_puzzle(name):
         check(Reader(model, solution))
 
 
+def test_battleships_takes_water_and_parts_as_hints():
+    def ships(**hints):
+        model = csp.load("battleships", fleet=[2, 1], across=[2, 0, 1], down=[1, 1, 1], **hints)
+        return [solution["ship"][0] for solution in model.solve(limit=None).solutions]
+
+    assert len(ships()) == 2
+    assert ships(water=[[1, 1]]) == ships(parts=[[1, 2, "west"]]) == [[False, True, True]]
+    assert ships(parts=[[3, 3, "single"]]) == ships(parts=[[1, 2, "east"]]) == [[True, True, False]]
+    assert ships(parts=[[1, 2, "middle"]]) == []
+
+
+def test_binairo_may_allow_equal_lines():
+    empty = ["...."] * 4
+    assert csp.load("binairo", grid=empty).count() == 72
+    assert csp.load("binairo", grid=empty, equal_lines=True).count() == 90
+
+
 def test_a_variant_may_include_sudoku_at_another_size():
     assert csp.loads('include "sudoku.csp" with box = 2, givens = none').count() == 288
 

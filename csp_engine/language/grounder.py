@@ -39,6 +39,9 @@ class Grounder(Foresight):
         self.puzzle = Puzzle()
         self.budget = Budget(deadline)
         self.reader = ExpressionReader(self.puzzle, relations, self.budget)
+        # The puzzle holds its drawings, so their reader has another: a cycle is slow to be freed.
+        self.mark_reader = ExpressionReader(Puzzle(), relations, Budget(deadline))
+        self.mark_reader.symbols = self.reader.symbols
         self.declarer = Declarer(self.reader)
         self.states = StateDeclarer(self.declarer)
         self.scope = top_scope()
@@ -63,6 +66,8 @@ class Grounder(Foresight):
         self.root = file
         self._run_file(file, params, self.scope)
         self.states.finish()
+        self.mark_reader.puzzle.enums = self.puzzle.enums
+        self.mark_reader.puzzle.entities = self.puzzle.entities
         self.stated = [*self.puzzle.constraints, *self.puzzle.wishes]
         for statement, outcome in self.outcomes.items():
             if not isinstance(outcome, Expr):
@@ -109,7 +114,7 @@ class Grounder(Foresight):
         tag = statement.tag
         self.states.note(statement)
         if statement.only_draws:
-            self.puzzle.drawings.append(WrittenDrawing(self.reader, statement, scope, guard))
+            self.puzzle.drawings.append(WrittenDrawing(self.mark_reader, statement, scope, guard))
         elif type(statement) is Labelled and (tag == syntax.RULE or tag == syntax.CLUE):
             if tag == syntax.RULE:
                 condition = self.reader.condition(statement.value, scope)
@@ -119,7 +124,7 @@ class Grounder(Foresight):
             role = RULE if tag == syntax.RULE else CLUE
             self._note_outcome(statement, self._add(condition, guard, role, label, statement.span))
             if statement.drawn is not None:
-                drawing = WrittenDrawing(self.reader, statement.drawn, scope, True)
+                drawing = WrittenDrawing(self.mark_reader, statement.drawn, scope, True)
                 self.puzzle.constraints[-1].drawing = drawing
         elif type(statement) is For:
             self._for(statement, scope, guard)
@@ -139,7 +144,7 @@ class Grounder(Foresight):
 
     def _given(self, statement: Given, scope: Scope, guard: object) -> None:
         target, marks = self.reader.value(statement.target, scope), statement.drawn
-        drawing = None if marks is None else WrittenDrawing(self.reader, marks, scope, True)
+        drawing = None if marks is None else WrittenDrawing(self.mark_reader, marks, scope, True)
         for condition, label in given_clues(target, self.reader.value(statement.source, scope)):
             stated = self._add(condition, guard, CLUE, label, statement.span)
             if drawing is not None:

@@ -13,6 +13,12 @@ from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.model.errors import PuzzleError, did_you_mean
 
+KINDS: Final = (
+    *("Logic", "Numbers", "Shading and objects", "Loops and paths"),
+    *("Regions", "Planning", "Moves", "Generators"),
+)
+_KIND: Final = "# Kind: "
+
 TEXT_STARTER: Final = """\
 # Say here what the puzzle asks. `csp list` shows others to learn from.
 title "My puzzle"
@@ -55,11 +61,19 @@ class Bundled:
     title: str
     description: str
     params: list[str]
+    kind: str
 
 
 def bundled_puzzles() -> list[Bundled]:
-    """Each one's name, title, opening comment and params, in order of name."""
+    """Each one's name, title, opening comment, params and kind, in order of name."""
     return [_described(path) for path in bundled_paths()]
+
+
+def by_kind(puzzles: list[Bundled]) -> dict[str, list[Bundled]]:
+    """The kinds in their order, and then any others."""
+    kinds = dict.fromkeys([*KINDS, *(puzzle.kind for puzzle in puzzles)])
+    groups = {kind: [puzzle for puzzle in puzzles if puzzle.kind == kind] for kind in kinds}
+    return {kind: group for kind, group in groups.items() if group}
 
 
 def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
@@ -99,6 +113,8 @@ def _bundled_path(name: str) -> Path:
 
 def _described(path: Path) -> Bundled:
     template = ParsedPuzzle(files.read(path), path.parent)
-    comment = takewhile(lambda line: line.startswith("# "), template.source.text.splitlines())
-    description = " ".join(line.removeprefix("# ") for line in comment)
-    return Bundled(path.stem, template.title or path.stem, description, template.params)
+    comment = [*takewhile(lambda line: line.startswith("# "), template.source.text.splitlines())]
+    opening = list(takewhile(lambda line: not line.startswith(_KIND), comment))
+    kind = comment[len(opening)].removeprefix(_KIND) if opening != comment else "Other"
+    description = " ".join(line.removeprefix("# ") for line in opening)
+    return Bundled(path.stem, template.title or path.stem, description, template.params, kind)

@@ -16,11 +16,11 @@ from csp_engine.model.puzzle import Constraint
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.figures import Figure, placed
+from csp_engine.pictures.layers import CELL, ROUND, STYLES, Layers, Spot, spot_of
 from csp_engine.pictures.painting import Painter, Shown
 from csp_engine.pictures.panels import Panel, check_size
 from csp_engine.pictures.pencilling import Pencilling
 from csp_engine.pictures.places import LONGEST_SIDE, Extent
-from csp_engine.pictures.sheet import CELL, ROUND, STYLES, Sheet, Spot, spot_of
 from csp_engine.pictures.symbols import named
 
 _MOST_PENCIL_MARKS: Final = 16
@@ -48,25 +48,25 @@ class Board:
                 found.append(Shown(figure, *parts, len(givens) < len(figure.reads), is_lit))
         return found
 
-    def sheet(self, shown: list[Shown]) -> Sheet:
-        sheet, extent, style = Sheet(), self.extent, self.style
+    def layers(self, shown: list[Shown]) -> Layers:
+        layers, extent, style = Layers(), self.extent, self.style
         for each in shown:
             if each.figure.kind == "board":
                 extent, style = _stated_board(each, self.style)
         if extent is not None:
-            sheet.rule(extent, style)
+            layers.rule(extent, style)
         painted = [each for each in shown if each.figure.kind not in ("board", "caption")]
-        Painter(sheet, extent).paint(painted)
-        return sheet
+        Painter(layers, extent).paint(painted)
+        return layers
 
     def panel(self, values: Evaluator, known: Pencilling, lit: Collection[Constraint]) -> Panel:
         shown = self.shown(values, lit)
-        sheet = self.sheet(shown)
-        self._pencil(sheet, [each for each in shown if each.places], values, known)
-        return sheet.panel()
+        layers = self.layers(shown)
+        self._pencil(layers, [each for each in shown if each.places], values, known)
+        return layers.panel()
 
     def _pencil(
-        self, sheet: Sheet, shown: list[Shown], values: Evaluator, known: Pencilling
+        self, layers: Layers, shown: list[Shown], values: Evaluator, known: Pencilling
     ) -> None:
         """What a solver would note: what has just changed, what is ruled out and what is left."""
         visible = [each for each in shown if each.is_visible]
@@ -78,7 +78,7 @@ class Board:
         }
         for each in visible:
             if not each.figure.is_fixed and not known.changed.isdisjoint(each.figure.reads):
-                _highlight(sheet, [spot_of(each.places[0], each.figure.on_corners)], True)
+                _highlight(layers, [spot_of(each.places[0], each.figure.on_corners)], True)
         taken = {repr(each.places) for each in visible}
         dark = {each.figure.reads[0] for each in visible if _shades_one(each.figure)}
         for unknown, figure in self.homes.items():
@@ -86,18 +86,18 @@ class Board:
             value = values.assignment[unknown.number]
             x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
             if unknown in known.changed:
-                _highlight(sheet, spots, unknown in dark)
+                _highlight(layers, spots, unknown in dark)
             if value is None and figure.kind == "lines" and known.narrowed(unknown, 2) == [1, 2]:
-                sheet.lines.line(spots, stroke=canvas.MUTED, stroke_width=3, class_="lines")
+                layers.lines.line(spots, stroke=canvas.MUTED, stroke_width=3, class_="lines")
             elif value is None and len(spots) == 1:
-                _candidates(sheet, unknown, known, (x, y))
+                _candidates(layers, unknown, known, (x, y))
             elif unknown not in seen and (known.in_progress or unknown in self.givens):
                 if figure.kind == "borders" and value:
-                    sheet.lines.line([(x, y)] * 2, stroke=canvas.MUTED, stroke_width=5, **ROUND)
+                    layers.lines.line([(x, y)] * 2, stroke=canvas.MUTED, stroke_width=5, **ROUND)
                 elif value is not None and not value:
                     shift = 14 * (repr(figure.places) in taken)
                     style = {"stroke": canvas.MUTED, "stroke_width": 1.5, "class_": "crosses"}
-                    sheet.lines.cross(x + shift, y - shift, 3, **style)
+                    layers.lines.cross(x + shift, y - shift, 3, **style)
 
     @cached_property
     def homes(self) -> dict[Unknown, Figure]:
@@ -127,17 +127,19 @@ def _stated_board(shown: Shown, usual: str) -> tuple[Extent, str]:
         raise placed(error, shown.figure.mark) from None
 
 
-def _highlight(sheet: Sheet, spots: list[Spot], as_rim: bool) -> None:
+def _highlight(layers: Layers, spots: list[Spot], as_rim: bool) -> None:
     style: dict[str, object] = {"stroke": canvas.HIGHLIGHT, "class_": "changed"}
     if len(spots) > 1:
-        sheet.glow.line(spots, stroke_width=16, **style, **ROUND)
+        layers.glow.line(spots, stroke_width=16, **style, **ROUND)
     elif as_rim:
-        sheet.fill(sheet.glow, spots[0], CELL - 5, fill="none", stroke_width=5, **style)
+        layers.fill(layers.glow, spots[0], CELL - 5, fill="none", stroke_width=5, **style)
     else:
-        sheet.fill(sheet.glow, spots[0], fill=canvas.HIGHLIGHT, fill_opacity=0.8, class_="changed")
+        layers.fill(
+            layers.glow, spots[0], fill=canvas.HIGHLIGHT, fill_opacity=0.8, class_="changed"
+        )
 
 
-def _candidates(sheet: Sheet, unknown: Unknown, known: Pencilling, spot: Spot) -> None:
+def _candidates(layers: Layers, unknown: Unknown, known: Pencilling, spot: Spot) -> None:
     left = [] if unknown.kind == BOOLEAN else known.narrowed(unknown, _MOST_PENCIL_MARKS)
     domain = list(unknown.domain[: _MOST_PENCIL_MARKS + 1])
     slots = domain if len(domain) <= _MOST_PENCIL_MARKS else left
@@ -146,4 +148,4 @@ def _candidates(sheet: Sheet, unknown: Unknown, known: Pencilling, spot: Spot) -
         r, c = divmod(slots.index(value), across)
         # They keep clear of a cage's label at the top.
         place = spot[0] - 18 + 36 * (c + 0.5) / across, spot[1] - 11 + 31 * (r + 0.5) / across
-        sheet.write("pencil", safe_text(value), place, 31 / across, 36 / across)
+        layers.write("pencil", safe_text(value), place, 31 / across, 36 / across)

@@ -57,8 +57,8 @@ def answer_board(answer: Any) -> Panel | None:
         return None
     kind = "shade" if all(isinstance(value, bool) for value in values.values()) else "text"
     shown = [Shown(Figure(kind, [], []), [at], [value], True) for at, value in values.items()]
-    sheet = Board([], (range(len(answer)), range(len(answer[0])))).sheet(shown)
-    return sheet.panel(scale=0.6 if kind == "shade" else 1)
+    layers = Board([], (range(len(answer)), range(len(answer[0])))).layers(shown)
+    return layers.panel(scale=0.6 if kind == "shade" else 1)
 
 
 def _list_table(name: list[str], entries: dict[str, Unknown], known: Pencilling) -> Panel:

@@ -14,8 +14,8 @@ from csp_engine.model.kinds import expected
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text, text_width, tidy
 from csp_engine.pictures.figures import Figure, placed
+from csp_engine.pictures.layers import BOLD, CELL, ROUND, Layers, Spot, cell_at, outline, spot_of
 from csp_engine.pictures.places import Extent, Point
-from csp_engine.pictures.sheet import BOLD, CELL, ROUND, Sheet, Spot, cell_at, outline, spot_of
 from csp_engine.pictures.symbols import BESIDE_TEXT, DARK, SIGNS, colour_of, named, symbol
 from csp_engine.render.grids import is_position
 
@@ -52,8 +52,8 @@ class Shown:
 
 
 class Painter:
-    def __init__(self, sheet: Sheet, extent: Extent | None) -> None:
-        self._sheet = sheet
+    def __init__(self, layers: Layers, extent: Extent | None) -> None:
+        self._layers = layers
         self._rows, self._columns = extent or (range(0), range(0))
         self._dark_cells: set[Point | None] = set()
         self._dark_boxes: list[tuple[Spot, Spot]] = []
@@ -73,7 +73,11 @@ class Painter:
             except PuzzleError as error:
                 raise placed(error, each.figure.mark) from None
         self._written = {spots[0] for each, spots in jobs if each.figure.kind == "text"}
-        for each, spots in jobs:
+        # The last shade of a place hides the others.
+        top = {spots[0]: each for each, spots in jobs if each.figure.kind == "shade"}
+        for each, spots in [
+            (x, at) for x, at in jobs if x.figure.kind != "shade" or top[at[0]] is x
+        ]:
             try:
                 getattr(self, f"_{each.figure.kind}")(each, spots)
             except PuzzleError as error:
@@ -85,7 +89,7 @@ class Painter:
         for spot in spots:
             side = size if cell_at(spot) else 26
             x, y = spot[0] - side / 2, spot[1] - side / 2
-            self._sheet.glow.box(x, y, side, side, fill=LIT, fill_opacity=0.45, class_="lit")
+            self._layers.light.box(x, y, side, side, fill=LIT, fill_opacity=0.45, class_="lit")
 
     def _is_dark(self, spot: Spot) -> bool:
         x, y = spot
@@ -98,7 +102,7 @@ class Painter:
     def _shade(self, shown: Shown, spots: list[Spot]) -> None:
         colour = colour_of(shown.values[0])
         kind = "shaded" if shown.is_found else "printed"
-        self._sheet.fill(self._sheet.ground, spots[0], fill=colour, class_=kind)
+        self._layers.fill(self._layers.ground, spots[0], fill=colour, class_=kind)
         if colour == DARK:
             self._dark_cells.add(cell_at(spots[0]))
 
@@ -126,10 +130,10 @@ class Painter:
             self._stroke(shown, [(x + dx, y + dy), (u + dx, v + dy)], style | ROUND)
 
     def _stroke(self, shown: Shown, spots: list[Spot], style: dict[str, Any]) -> None:
-        self._sheet.lines.line(spots, **style)
-        self._sheet.cover(spots)
+        self._layers.lines.line(spots, **style)
+        self._layers.cover(spots)
         if shown.is_lit:
-            self._sheet.glow.line(spots, stroke=LIT, stroke_width=9, class_="lit", **ROUND)
+            self._layers.light.line(spots, stroke=LIT, stroke_width=9, class_="lit", **ROUND)
 
     def _box(self, shown: Shown, spots: list[Spot]) -> None:
         text, colour = shown.values[0], colour_of(shown.values[1]) or canvas.PAPER
@@ -140,34 +144,34 @@ class Painter:
         width, height = high[0] - low[0], high[1] - low[1]
         ink, line = (LIT, 4) if shown.is_lit else (canvas.INK, 1.5)
         style = {"fill": colour, "stroke": ink, "stroke_width": line, "class_": "box"}
-        self._sheet.boxes.append(
+        self._layers.boxes.append(
             drawsvg.Rectangle(*map(tidy, (*low, width, height)), rx=6, **style)
         )
-        self._sheet.cover([low, high], 2, 2)
+        self._layers.cover([low, high], 2, 2)
         if colour == DARK:
             self._dark_boxes.append((low, high))
         if text is not None:
             middle, pale = (sum(xs) / 2, sum(ys) / 2), canvas.PAPER if colour == DARK else None
-            self._sheet.write("clue", safe_text(text), middle, 20, width - 6, pale)
+            self._layers.write("clue", safe_text(text), middle, 20, width - 6, pale)
 
     def _path(self, shown: Shown, spots: list[Spot]) -> None:
         name = "line" if shown.values[0] is None else shown.values[0]
-        width, sheet = named("style of path", name, _PATH_WIDTHS), self._sheet
+        width, layers = named("style of path", name, _PATH_WIDTHS), self._layers
         ink = {"thermometer": "#d0d6dd", "line": "#aab3bd"}.get(name, canvas.MUTED)
         if shown.is_found:
             ink = "#9dbdea"
         style = {"stroke": ink, "stroke_width": width, "class_": name, **ROUND}
-        sheet.cover(spots, *[17 if name in ("arrow", "thermometer") else width] * 2)
+        layers.cover(spots, *[17 if name in ("arrow", "thermometer") else width] * 2)
         if name == "thermometer":
-            sheet.ground.line([spots[0]] * 2, **style | {"stroke_width": 34, "class_": "bulb"})
+            layers.ground.line([spots[0]] * 2, **style | {"stroke_width": 34, "class_": "bulb"})
         elif name == "arrow" and len(spots) > 1:
             ring = {"fill": "none", "stroke": ink, "stroke_width": width}
-            sheet.shapes.append(drawsvg.Circle(*map(tidy, spots[0]), 17, **ring))
+            layers.shapes.append(drawsvg.Circle(*map(tidy, spots[0]), 17, **ring))
             start, tip = _towards(spots[0], spots[1], 17), _towards(spots[-1], spots[-2], -8)
             barbs = [_towards(tip, spots[-2], 10, turn) for turn in (-0.6, 0.6)]
-            sheet.ground.line([barbs[0], tip, barbs[1]], **style)
+            layers.ground.line([barbs[0], tip, barbs[1]], **style)
             spots = [start, *spots[1:-1], tip]
-        sheet.ground.line(spots, **style)
+        layers.ground.line(spots, **style)
 
     def _cage(self, shown: Shown, spots: list[Spot]) -> None:
         area = {tuple(place) for place in shown.places}
@@ -176,10 +180,10 @@ class Painter:
         back = CELL / 2 if shown.figure.on_corners else 0
         for side in outline(area, 3.5):
             ends = [(x - back, y - back) for x, y in side]
-            self._sheet.lines.line(
+            self._layers.lines.line(
                 ends, stroke=canvas.MUTED, stroke_dasharray="3 2", class_="cages"
             )
-        self._sheet.cover(spots, CELL / 2, CELL / 2)
+        self._layers.cover(spots, CELL / 2, CELL / 2)
         if shown.values[0] is not None:
             self._note(shown, [min(spots, key=lambda spot: spot[::-1])], backed=True)
 
@@ -193,13 +197,13 @@ class Painter:
             self._clear(spot, 8)
         is_between = cell_at(spot) is None and str(name).endswith(("circle", "square"))
         scale = 0.75 if is_between else 1
-        self._sheet.shapes.append(symbol(name, spot[0] + dx, spot[1] + dy, ink, scale))
-        self._sheet.cover([spot], 18 * scale, 18 * scale)
+        self._layers.shapes.append(symbol(name, spot[0] + dx, spot[1] + dy, ink, scale))
+        self._layers.cover([spot], 18 * scale, 18 * scale)
         self._symbols.setdefault(spot, []).append(name)
 
     def _clear(self, spot: Spot, radius: float) -> None:
         """Breaks the grid's line."""
-        self._sheet.shapes.append(drawsvg.Circle(*map(tidy, spot), radius, fill=canvas.PAPER))
+        self._layers.shapes.append(drawsvg.Circle(*map(tidy, spot), radius, fill=canvas.PAPER))
 
     def _note(self, shown: Shown, spots: list[Spot], backed: bool = False) -> None:
         text, (x, y) = _words(shown.values[0]), spots[0]
@@ -208,13 +212,13 @@ class Painter:
         is_dark = (cell_at(spots[0]) or ()) in self._dark_cells
         if backed and not is_dark:  # breaks the dashes
             backing = drawsvg.Rectangle(*map(tidy, (left, top, width + 2, 11)), fill=canvas.PAPER)
-            self._sheet.shapes.append(backing)
+            self._layers.shapes.append(backing)
         ink = canvas.PAPER if is_dark else canvas.ACCENT if shown.is_found else None
-        self._sheet.write("clue", text, (left + 1 + width / 2, top + 6), size, CELL, ink)
+        self._layers.write("clue", text, (left + 1 + width / 2, top + 6), size, CELL, ink)
         self._caged.add(spots[0])
 
     def _text(self, shown: Shown, spots: list[Spot]) -> None:
-        value, (x, y), sheet = shown.values[0], spots[0], self._sheet
+        value, (x, y), layers = shown.values[0], spots[0], self._layers
         kind = "found" if shown.is_found else "given"
         down = (y > (self._rows.stop - 1) * CELL) - (y < (self._rows.start - 1) * CELL)
         across = (x > (self._columns.stop - 1) * CELL) - (x < (self._columns.start - 1) * CELL)
@@ -222,12 +226,15 @@ class Painter:
             self._beside(shown, spots[0], down, 0 if down else across)
             return
         if shown.is_lit:
-            self._light(spots)
+            cell = cell_at(spots[0])
+            self._light([spot_of(cell)] if cell else spots)
         under = [str(name) for name in self._symbols.get(spots[0], [])]
-        is_centred = (x % CELL, y % CELL) == (CELL / 2, CELL / 2)
+        is_centred = not self._rows or (x % CELL, y % CELL) == (CELL / 2, CELL / 2)
         size, room = (22, CELL - 8) if is_centred else (14, CELL / 2)
         if any(name.endswith(("circle", "square")) for name in under):
             size, room = (18, 26) if is_centred else (14, 19)
+        elif not self._rows:
+            room = _WIDEST_TEXT
         elif cell_at(spots[0]) is None and not self._is_dark(spots[0]):
             self._clear(spots[0], 9)
         for dx, dy in (BESIDE_TEXT[name] for name in under if name in BESIDE_TEXT):
@@ -237,10 +244,10 @@ class Painter:
         parts = value if isinstance(value, list) else [value]
         if len(parts) > 2:  # two lines keep them legible
             half = (len(parts) + 1) // 2
-            sheet.write(kind, _words(parts[:half]), (x, y - 8), 15, room, ink)
-            sheet.write(kind, _words(parts[half:]), (x, y + 8), 15, room, ink)
+            layers.write(kind, _words(parts[:half]), (x, y - 8), 15, room, ink)
+            layers.write(kind, _words(parts[half:]), (x, y + 8), 15, room, ink)
         else:
-            sheet.write(kind, _words(parts), (x, y), size, room, ink)
+            layers.write(kind, _words(parts), (x, y), size, room, ink)
 
     def _beside(self, shown: Shown, spot: Spot, down: int, across: int) -> None:
         """Outside the board there is room: long words and lists run away from it."""
@@ -250,7 +257,7 @@ class Painter:
             width = min(text_width(text, 18), _WIDEST_TEXT)
             x += across * max(0, width - 22) / 2
             ink = canvas.PAPER if self._is_dark((x, y)) else None
-            self._sheet.write(
+            self._layers.write(
                 "found" if shown.is_found else "clue", text, (x, y), 18, width + 1, ink
             )
             if shown.is_lit:

@@ -53,7 +53,7 @@ class Illustrator:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
         if self._puzzle.system is not None and self._puzzle.drawings:
             board, shown = scene(self._puzzle.system, self._puzzle.system.start)
-            panels, clues = [board.sheet(shown).panel()], _captions(shown)
+            panels, clues = [board.layers(shown).panel()], _captions(shown)
         else:
             shape = self._shape
             panels = self._panels(Pencilling({}))

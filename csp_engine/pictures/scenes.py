@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.states import System
@@ -33,24 +33,33 @@ def scenes_of(solution: SolutionData, scale: float) -> list[Panel]:
     system = solution._system
     if not any(system.marks(state) for state in (system.start, solution._end)):
         return []
-    sheets, before, total = [], None, 0
-    for state in _states(system, solution.moves, solution.states):
+    drawn, before, total = [], None, 0
+    for state in _states(system, solution):
         board, shown = scene(system, state)
         total += len(shown)
         check_size(total, _MOST_MARKS, "marks")
         for each in shown:
             each.is_lit = each.figure.kind == "box" and each.key not in (before or [each.key])
         before = {each.key for each in shown}
-        sheets.append(board.sheet(shown))
-    lefts, tops, rights, bottoms = zip(*(sheet.bounds() for sheet in sheets), strict=True)
+        drawn.append(board.layers(shown))
+    lefts, tops, rights, bottoms = zip(*(layers.bounds() for layers in drawn), strict=True)
     bounds = min(lefts), min(tops), max(rights), max(bottoms)
-    return [sheet.panel(bounds, scale) for sheet in sheets]
+    return [layers.panel(bounds, scale) for layers in drawn]
 
 
-def _states(system: System, moves: Sequence[str], shown: Sequence[object]) -> list[Hashable]:
-    """The system's own form of the states that a solution shows."""
+def _states(system: System, route: Route) -> list[Hashable]:
+    """The system's own form of the states along a route."""
     states = [system.start]
-    for move, after in zip(moves, shown[1:], strict=True):
-        steps = (step for step in system.successors(states[-1]) if step.label.text() == move)
+    for move in route.moves:
+        found = {x.state for x in system.successors(states[-1]) if x.label.text() == move}
+        if len(found) > 1:  # only then are the route's own states worth their search
+            return _matched(system, route, states)
+        states.append(found.pop())
+    return states
+
+
+def _matched(system: System, route: Route, states: list[Hashable]) -> list[Hashable]:
+    for after in route.states[len(states) :]:
+        steps = system.successors(states[-1])
         states.append(next(x.state for x in steps if shown_state(system, x.state) == after))
     return states

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from csp_engine import resources
+from csp_engine.loading.library import KINDS
 from csp_engine.solving.build import BUILD
 
 
@@ -159,7 +160,12 @@ def test_list_describes_every_bundled_puzzle(csp):
     files = [p for p in resources.folder("puzzles").iterdir() if p.suffix in (".csp", ".yaml")]
     assert {puzzle["name"] for puzzle in puzzles} == {path.stem for path in files}
     assert all(puzzle["title"] and puzzle["description"] for puzzle in puzzles)
-    assert "Einstein's riddle" in csp("list").stdout
+    assert {puzzle["kind"] for puzzle in puzzles} == set(KINDS)
+    assert not any("Kind:" in puzzle["description"] for puzzle in puzzles)
+    listing = csp("list").stdout
+    assert (
+        listing.index("Einstein's riddle") < listing.index("\nNumbers\n") < listing.index("Kakuro")
+    )
 
 
 def test_version_names_the_build(csp):

@@ -1,16 +1,21 @@
 """Pictures of a state puzzle's solution, read back as XML and compared with its states."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
 
 import csp_engine as csp
+from csp_engine import resources
 from csp_engine.pictures.canvas import HIGHLIGHT
 from csp_engine.pictures.moves import moves_svg, state_drawer
 
 
 def solved(name, **params):
-    return csp.load(name, **params).solve().solutions[0]
+    """A bundled puzzle, without the marks at its end."""
+    (path,) = resources.folder("puzzles").glob(f"{name}.*")
+    text = re.split(r"\n(?:for .*\s*(?:let .*\s*)?)?draw ", path.read_text("utf-8"))[0]
+    return csp.loads(text, **params).solve().solutions[0]
 
 
 def panels(svg):

@@ -10,7 +10,6 @@ import csp_engine as csp
 from csp_engine.pictures.puzzles import Illustrator
 
 ROOT = Path(__file__).parents[2]
-MODELS = ROOT / "benchmarks" / "models"
 CELL = 44
 
 
@@ -42,13 +41,18 @@ def written(root, kind, **where):
 def starts(root, kind):
     """Where each stroke of the paths of a class begins."""
     courses = "".join(path.get("d") for path in of_class(root, kind))
-    return [(float(x), float(y)) for x, y in re.findall(r"M([\d.]+) ([\d.]+)", courses)]
+    return [(float(x), float(y)) for x, y in re.findall(r"M(-?[\d.]+) (-?[\d.]+)", courses)]
 
 
 def segments(root, kind):
     courses = "".join(path.get("d") for path in of_class(root, kind))
     found = re.findall(r"M([\d.]+) ([\d.]+)L([\d.]+) ([\d.]+)", courses)
     return [tuple(map(float, ends)) for ends in found]
+
+
+def symbols(root, name):
+    moves = [each.get("transform") for each in of_class(root, name.replace(" ", "-"))]
+    return {cell_at(*re.match(r"translate\((\S+) (\S+)\)", move).groups()) for move in moves}
 
 
 def filled(root, kind, **where):
@@ -113,7 +117,7 @@ def test_a_blank_scales_stands_alone_and_holds_nothing_found(name):
     assert root[0].get("fill") == "#fff"
     assert model.title in " ".join(texts(root))
     assert not [e for e in root.iter() if e.get("id") or e.tag.endswith(("style", "script"))]
-    for kind in ("found", "shaded", "lines", "star", "disc", "ticks", "crosses"):
+    for kind in ("found", "shaded", "lines", "star", "lamp", "ticks", "crosses"):
         assert not of_class(root, kind)
 
 
@@ -126,18 +130,11 @@ def test_digits_are_in_their_cells_with_givens_in_bold_and_boxes_outlined():
     assert of_class(picture, "given")[0].get("font-weight") == "bold"
     boxes = {(r, c): ((r - 1) // 3, (c - 1) // 3) for r, c in digits}
     assert inner_outlines(blank, 9) == borders(boxes)
-    bulbs = {cell_at(x, y) for x, y in starts(blank, "rising")}
+    bulbs = {cell_at(x, y) for x, y in starts(blank, "bulb")}
     assert bulbs == {(2, 3), (4, 7), (5, 6), (6, 1), (6, 2), (9, 4)}
 
 
-def test_numbers_that_count_the_cells_around_them_say_that_their_own_are_empty():
-    _, picture, blank = solved("minesweeper", grid=["1.1", "...", "1.1"])
-    numbers = dict.fromkeys([(1, 1), (1, 3), (3, 1), (3, 3)], "1")
-    assert written(blank, "given") == written(picture, "given") == numbers
-    assert not of_class(blank, "crosses") and "touches" not in " ".join(texts(blank))
-
-
-def test_jigsaw_regions_a_tinted_diagonal_and_a_sign(tmp_path):
+def test_jigsaw_regions_are_outlined_and_nothing_is_guessed(tmp_path):
     plan = [list(row) for row in ("aaab", "cabb", "ccdb", "cddd")]
     text = f"""
         var d[1..4, 1..4] in 1..4
@@ -147,10 +144,8 @@ def test_jigsaw_regions_a_tinted_diagonal_and_a_sign(tmp_path):
     """
     blank = parsed(from_text(tmp_path, text.replace("'", '"')).to_svg())
     assert inner_outlines(blank, 4) == borders(by_cell(plan))
-    assert filled(blank, "tinted") == {(i, i) for i in range(1, 5)}
-    (sign,) = of_class(blank, "less")
-    arm, tip, _ = map(float, re.findall(r"([\d.]+),", sign.get("d")))
-    assert arm < CELL < tip
+    assert not texts(of_class(blank, "board")[0]) and not of_class(blank, "sign")
+    assert {"distinct(d[i, i] for i in 1..4)", "d[1, 1] > d[1, 2]"} <= set(texts(blank))
 
 
 def test_cages_have_their_targets():
@@ -159,69 +154,35 @@ def test_cages_have_their_targets():
     source = (ROOT / "puzzles" / "kenken.csp").read_text()
     signs = {"+": "+", "-": "\u2212", "*": "\u00d7"}
     wanted = {
-        min(point for point in plan if plan[point] == cage): target + signs[sign]
+        min(point for point in plan if plan[point] == cage): target
+        + signs[sign] * (list(plan.values()).count(cage) > 1)
         for cage, target, sign in re.findall(r'(\w): \((\d+), "(.)"\)', source)
-        if list(plan.values()).count(cage) > 1
     }
     assert written(blank, "clue") == wanted
     assert inner_outlines(blank, 6) == borders(plan)
-
-
-@pytest.mark.parametrize(
-    ("op", "text"), [("/", "2\u00f7"), ("-", "2\u2212"), ("*", "2\u00d7"), ("?", "2?")]
-)
-def test_a_cage_is_known_by_what_it_allows_however_it_is_written(op, text):
-    cages = [{"op": op, "target": 2, "cells": [[0, 1], [0, 2]]}]
-    blank = parsed(csp.load(MODELS / "kenken.csp", rows=4, cages=cages).to_svg())
-    assert written(blank, "clue") == {(1, 2): text}
-
-
-def test_cages_are_dashed_inside_boxes_and_one_may_be_a_single_cell():
-    cages = [{"sum": 3, "cells": [[0, 1], [0, 2]]}, {"sum": 4, "cells": [[3, 3]]}]
-    blank = parsed(csp.load(MODELS / "killer.csp", box=[2, 2], cages=cages).to_svg())
-    assert written(blank, "clue") == {(1, 2): "3"}
-    assert written(blank, "given") == {(4, 4): "4"}
-    assert len(segments(blank, "cages")) == 6
-    assert not of_class(blank, "clues")
 
 
 def test_sums_of_runs_stand_in_their_walls():
     solution, picture, _ = solved("kakuro")
     assert written(picture, "found") == {p: str(d) for p, d in solution["digit"].items()}
     sums = {"across": {}, "down": {}}
-    for text in of_class(picture, "clue")[0]:
+    for text in of_class(picture, "given")[0]:
         x, y = float(text.get("x")), float(text.get("y"))
         sums["across" if x % CELL > y % CELL else "down"][cell_at(x, y)] = text.text
     for way, found in sums.items():
         assert found == {p: n for p, n in drawn_in_source("kakuro", way).items() if n != "#"}
 
 
-def test_cells_that_rules_keep_at_zero_are_walls():
-    runs = [[1, 1, "a", 2, 3], [2, 1, "a", 2, 7], [1, 1, "d", 2, 4], [1, 2, "d", 2, 6]]
-    grid = ["###", "#..", "#.."]
-    _, picture, _ = solved(MODELS / "kakuro.csp", rows=3, cols=3, grid=grid, runs=runs)
-    assert filled(picture, "walls") == {(1, 1), (1, 2), (1, 3), (2, 1), (3, 1)}
-    assert written(picture, "clue") == {(2, 1): "3", (3, 1): "7", (1, 2): "4", (1, 3): "6"}
-
-
-def board_corner(root):
-    frame = next(path for path in of_class(root, "board")[0] if path.get("stroke-width") == "2.5")
-    left, top = map(float, re.match(r"M([\d.]+) ([\d.]+)", frame.get("d")).groups())
-    return left, top
-
-
 def test_views_stand_on_the_side_that_they_are_from():
     blank = parsed(csp.load("skyscrapers").to_svg())
-    left, top = board_corner(blank)
-    found = written(blank, "clue", left=left - CELL, top=top - CELL)
+    found = written(blank, "clue", left=-CELL, top=-CELL)
     assert found == drawn_in_source("skyscrapers", "grid")
 
 
 def test_sandwich_sums_stand_before_their_lines():
     across, down = [0, 35, *[None] * 7], [*[None] * 8, 2]
     blank = parsed(csp.load("sandwich-sudoku", across=across, down=down).to_svg())
-    left, top = board_corner(blank)
-    assert written(blank, "clue", left=left, top=top) == {(1, 0): "0", (2, 0): "35", (0, 9): "2"}
+    assert written(blank, "clue") == {(1, 0): "0", (2, 0): "35", (0, 9): "2"}
 
 
 @pytest.mark.parametrize(("name", "array"), [("hitori", "shaded"), ("nurikabe", "sea")])
@@ -229,7 +190,6 @@ def test_shading_lies_under_its_numbers(name, array):
     solution, picture, blank = solved(name)
     assert filled(picture, "shaded") == {p for p, on in by_cell(solution[array]).items() if on}
     assert written(picture, "given") == written(blank, "given") == drawn_in_source(name, "grid")
-    assert not of_class(blank, "clues")
 
 
 def test_every_way_to_a_solution_keeps_the_numbers():
@@ -241,31 +201,18 @@ def test_every_way_to_a_solution_keeps_the_numbers():
 def test_lamps_and_numbered_walls():
     solution, picture, blank = solved("akari")
     plan = drawn_in_source("akari", "grid")
-    assert filled(blank, "walls") == plan.keys()
+    assert filled(blank, "printed") == plan.keys()
     assert written(blank, "given") == {p: mark for p, mark in plan.items() if mark != "#"}
-    lamps = {cell_at(disc.get("cx"), disc.get("cy")) for disc in of_class(picture, "disc")}
+    lamps = symbols(picture, "lamp")
     assert lamps == {point for point, lit in solution["lamp"].items() if lit}
-
-
-def test_stars_in_outlined_regions_whose_numbers_are_not_printed():
-    regions = [[1, 1, 2, 2], [1, 1, 2, 2], [3, 3, 4, 4], [3, 3, 4, 4]]
-    solution, picture, _ = solved(MODELS / "star-battle.csp", rows=4, stars=1, regions=regions)
-    assert inner_outlines(picture, 4) == borders(by_cell(regions))
-    stars = {cell_at(x, y) for x, y in star_tips(picture)}
-    assert stars == {point for point, on in by_cell(solution["mark"]).items() if on}
-    assert texts(picture) == []
-
-
-def star_tips(root):
-    return [re.match(r"M([\d.]+),([\d.]+)", s.get("d")).groups() for s in of_class(root, "star")]
 
 
 def test_runs_are_listed_in_order_before_their_lines():
     _, picture, _ = solved("nonogram", across=[[1, 2], []], down=[[1], [], [1], [1]])
-    left, top = board_corner(picture)
-    assert filled(picture, "shaded", size=26, left=left, top=top) == {(1, 1), (1, 3), (1, 4)}
-    clues = written(picture, "clue", size=26, left=left, top=top)
-    assert [clues[point] for point in sorted(clues)] == ["1", "0", "1", "1", "1", "2", "0"]
+    assert filled(picture, "shaded") == {(1, 1), (1, 3), (1, 4)}
+    clues = of_class(picture, "clue")[0]
+    in_order = sorted(clues, key=lambda text: (float(text.get("y")), float(text.get("x"))))
+    assert [text.text for text in in_order] == ["1", "0", "1", "1", "1", "2", "0"]
 
 
 def lines_of(root, margin):
@@ -275,17 +222,15 @@ def lines_of(root, margin):
 
 def test_a_loop_runs_round_its_numbers():
     solution, picture, blank = solved("slitherlink")
-    assert lines_of(picture, 4) == sorted(edge for edge, on in solution["fence"].items() if on)
+    assert lines_of(picture, 0) == sorted(edge for edge, on in solution["fence"].items() if on)
     assert written(blank, "given") == drawn_in_source("slitherlink", "grid")
 
 
-def test_pearls_are_told_apart_by_what_they_allow():
+def test_pearls_lie_on_a_loop_through_the_cells():
     solution, picture, blank = solved("masyu")
     assert lines_of(picture, 22) == sorted(edge for edge, on in solution["path"].items() if on)
-    pearls = {
-        cell_at(pearl.get("cx"), pearl.get("cy")): "W" if pearl.get("fill") == "#fff" else "B"
-        for pearl in of_class(blank, "pearl")
-    }
+    pearls = dict.fromkeys(symbols(blank, "white circle"), "W")
+    pearls |= dict.fromkeys(symbols(blank, "black circle"), "B")
     assert pearls == drawn_in_source("masyu", "grid")
 
 
@@ -350,7 +295,8 @@ def test_progress_pencils_in_candidates():
 
 
 def test_anything_else_is_a_table_with_its_objective_and_answers():
-    solution, picture, blank = solved("knapsack")
+    source = (ROOT / "puzzles" / "knapsack.yaml").read_text().partition("draw:")[0]
+    solution, picture, blank = solved(csp.loads(source))
     cells = texts(of_class(picture, "table")[0])
     assert [cell for cell in cells if cell in ("true", "false")] == [
         str(taken).lower() for taken in solution["take"].values()
@@ -384,8 +330,9 @@ def test_a_clue_without_a_mark_is_written_out_and_a_dropped_one_is_gone():
 
 
 def test_a_rule_of_many_passes_is_written_once():
-    lines = texts(of_class(parsed(csp.load("knights-tour").to_svg()), "clues")[0])
-    assert "a knight's move from (1, 1), and 35 more like it" in lines
+    text = 'var x in 0..50\nfor i in 1..36 {\nrule "not {i}": x != i\nrule "small": x < 9 + i\n}'
+    lines = texts(of_class(parsed(csp.loads(text).to_svg()), "clues")[0])
+    assert lines == ["1.", "not 1, and 35 more like it", "2.", "small"]
 
 
 def test_users_text_stays_text():
@@ -426,7 +373,7 @@ def test_notebooks_show_pictures_and_say_what_is_left_out():
     assert result.solutions[1]._repr_svg_() == result.solutions[1].to_svg()
     picture = parsed(result._repr_svg_())
     assert "The first of 2 solutions." in texts(picture)
-    assert filled(picture, "shaded", size=26) == set(enumerate(result.solutions[0]["column"], 1))
+    assert symbols(picture, "queen") == set(enumerate(result.solutions[0]["column"], 1))
     assert csp.load("queens", n=3).solve()._repr_svg_() is None
     assert csp.load("hanoi")._repr_svg_() is None
     assert of_class(parsed(csp.load("water-jugs").solve()._repr_svg_()), "state")

@@ -65,7 +65,7 @@ def test_a_limit_leaves_no_file(blank):
         ("queens --blank", "needs --svg"),
         ("queens --svg out.svg --blank --json", "solves nothing"),
         ("queens --svg nowhere/out.svg", "no folder"),
-        ("hanoi --svg out.svg --blank", "no blank picture"),
+        ("water-jugs --svg out.svg --blank", "no blank picture"),
         ("- --svg out.svg", "too large to draw"),
     ],
 )

@@ -51,8 +51,8 @@ def _marks_text(site: Site, unparser: _SiteUnparser) -> str:
         return ""
     assert isinstance(cell.label, WrittenLabel)
     unknown = cell.label.values[0]
-    keys = unknown.index if isinstance(unknown, Unknown) else ()
-    place = keys[0] if len(keys) == 1 else keys
+    keys: tuple[object, ...] = unknown.index if isinstance(unknown, Unknown) else ()
+    place: object = keys[0] if len(keys) == 1 else keys
     marks = [unparser.mark_at(call, place) for call in draw.marks]
     return f" drawn as {', '.join(marks)}" + (" on corners" if draw.on_corners else "")
 

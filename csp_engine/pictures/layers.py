@@ -65,10 +65,10 @@ def outline(area: Collection[Point], inset: float) -> list[list[Spot]]:
     return sides
 
 
-class Sheet:
+class Layers:
     def __init__(self) -> None:
         # From the bottom up.
-        self.ground, self.glow, self.rules = Strokes(), Strokes(), Strokes()
+        self.ground, self.glow, self.light, self.rules = Strokes(), Strokes(), Strokes(), Strokes()
         self.boxes: list[Any] = []
         self.lines = Strokes()
         self.shapes: list[Any] = []
@@ -117,8 +117,8 @@ class Sheet:
 
     def panel(self, bounds: Bounds | None = None, scale: float = 1) -> Panel:
         left, top, right, bottom = bounds or self.bounds()
-        elements = [*self.ground.elements(), *self.glow.elements(), *self.rules.elements()]
-        elements += [*self.boxes, *self.lines.elements(), *self.shapes]
+        elements = [*self.ground.elements(), *self.glow.elements(), *self.light.elements()]
+        elements += [*self.rules.elements(), *self.boxes, *self.lines.elements(), *self.shapes]
         elements += [
             drawsvg.Group(texts, class_=kind, text_anchor="middle", **_TEXT_STYLES[kind])
             for kind, texts in self._texts.items()
