@@ -1,5 +1,6 @@
 """Every bundled puzzle, against a known figure or the genre's rules restated in plain Python."""
 
+from tests.genres import CHECKERS as GENRES
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, combinations, groupby, pairwise, permutations, product, takewhile
@@ -25,7 +26,7 @@ COUNTS = {
     "map-colouring": 18,
     "queens": 92,
 }
-TESTED_ELSEWHERE = {*STATE_PUZZLES, *GENERATORS}
+TESTED_ELSEWHERE = {*STATE_PUZZLES, *GENERATORS, *GENRES}
 
 
 @pytest.mark.parametrize("name", sorted({p.name for p in bundled_puzzles()} - TESTED_ELSEWHERE))

@@ -25,6 +25,7 @@ TWO, THREE = "var a, b in 0..6", "var a, b, c in 0..5"
 FOUR = "var a, b, c, d in 1..5"
 WIDE = "var a in -40..40\nvar b, c in -3..4"
 EDGES = "var e[lattice(3, 3)] in bool"
+ACROSS = "joined(e, (1, 1), (1, 3)) and joined(e, (3, 1), (3, 3))"
 
 CASES = [
     ("Equal", TWO, "a = b + 1", 100),
@@ -56,6 +57,12 @@ CASES = [
     ("Connectivity", "var g[1..3, 1..4] in bool", "connected(g)", 100),
     ("Connectivity", EDGES, "connected(e)", 100),
     ("NoSubtour", EDGES, "loop(e)", 99),
+    ("Acyclic", EDGES, "acyclic(e)", 100),
+    ("Partition", EDGES, "partition(e)", 100),
+    ("Areas", EDGES, "area(e, (1, 1)) = 3 and area(e, (3, 3)) = 4", 100),
+    ("Areas", "var g[1..2, 1..3] in 1..4", "all(g[p] = area(g, p) for p in cells(g))", 100),
+    ("Connectivity", EDGES, "joined(e, (1, 1), (3, 3))", 100),
+    ("Unclaimed", EDGES, f"{ACROSS} and not joined(e, (1, 1), (3, 1))", 100),
 ]
 # These prune for an objective, only in time, or as a user's code says. Their own tests count nodes.
 TESTED_ELSEWHERE = {"ForwardCheck", "PositiveCycles", "Relaxation", "UserPropagator"}

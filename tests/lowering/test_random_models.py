@@ -38,7 +38,10 @@ DRAWN = [
     "sum(g[around(g, (2, 2))]) >= K", "any(g[ray(g, (1, 1), (0, 1))])",
     "all(g[p] for p in cells(picture(['a.', '.a']), 'a'))",
     "all(any(g[area]) for area in regions([chars('ab'), chars('ab')]))",
-    "g[1, sorted([2, 1])[1]]",
+    "g[1, sorted([2, 1])[1]]", "acyclic(e)", "partition(e)", "area(e, (1, 1)) > K",
+    "joined(g, (1, 1), (2, 2))", "leading(flatten(g)) >= K", "g[1, len(cell((1, 1))) - 2]",
+    "any(all(g[ps]) for ps in placements(polyominoes(2)[1], cells(g)))",
+    "all(e[seams([[1, 1], [2, 2]])[1]])",
 ]  # fmt: skip
 GRID = "entities {\n seat: 1..3\n pet: dog, cat, eel\n price: 1.5, 2, 70\n}"
 BOARD = "var e[lattice(2, 2)] in bool\nvar g[1..2, 1..2] in bool"
