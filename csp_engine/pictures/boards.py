@@ -16,8 +16,8 @@ from csp_engine.model.puzzle import Constraint
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.figures import Figure, placed
-from csp_engine.pictures.layers import CELL, ROUND, STYLES, Layers, Spot, spot_of
-from csp_engine.pictures.painting import Painter, Shown
+from csp_engine.pictures.layers import CELL, ROUND, STYLES, Layers, Spot
+from csp_engine.pictures.painting import Painter, Shown, spots_of
 from csp_engine.pictures.panels import Panel, check_size
 from csp_engine.pictures.pencilling import Pencilling
 from csp_engine.pictures.places import LONGEST_SIDE, Extent
@@ -78,11 +78,11 @@ class Board:
         }
         for each in visible:
             if not each.figure.is_fixed and not known.changed.isdisjoint(each.figure.reads):
-                _highlight(layers, [spot_of(each.places[0], each.figure.on_corners)], True)
+                _highlight(layers, spots_of(each.figure, each.places[:1]), True)
         taken = {repr(each.places) for each in visible}
         dark = {each.figure.reads[0] for each in visible if _shades_one(each.figure)}
         for unknown, figure in self.homes.items():
-            spots = [spot_of(place, figure.on_corners) for place in figure.places]
+            spots = spots_of(figure, figure.places)
             value = values.assignment[unknown.number]
             x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
             if unknown in known.changed:

@@ -66,12 +66,8 @@ class Painter:
         ranked = sorted(figures, key=lambda each: (each.is_lit, not each.is_found))
         kept = {each.key: each for each in ranked if each.is_visible}.values()
         order = {id(each): at for at, each in enumerate(figures)}
-        jobs = []
-        for each in sorted(kept, key=lambda x: (_ORDER.index(x.figure.kind), order[id(x)])):
-            try:
-                jobs.append((each, [spot_of(p, each.figure.on_corners) for p in each.places]))
-            except PuzzleError as error:
-                raise placed(error, each.figure.mark) from None
+        layered = sorted(kept, key=lambda x: (_ORDER.index(x.figure.kind), order[id(x)]))
+        jobs = [(each, spots_of(each.figure, each.places)) for each in layered]
         self._written = {spots[0] for each, spots in jobs if each.figure.kind == "text"}
         # The last shade of a place hides the others.
         top = {spots[0]: each for each, spots in jobs if each.figure.kind == "shade"}
@@ -263,6 +259,13 @@ class Painter:
             if shown.is_lit:
                 self._light([(x, y)], 26)
             x, y = x + across * (max(0, width - 22) / 2 + 28), y + down * 26
+
+
+def spots_of(figure: Figure, places: list[Any]) -> list[Spot]:
+    try:
+        return [spot_of(place, figure.on_corners) for place in places]
+    except PuzzleError as error:
+        raise placed(error, figure.mark) from None
 
 
 def _words(value: object) -> str:

@@ -9,6 +9,7 @@ from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.expressions import Expr, Unknown
 from csp_engine.model.marks import Drawing, Mark
 from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint, Puzzle
+from csp_engine.model.values import key_of
 from csp_engine.pictures.arrays import Laid, laid_out
 from csp_engine.pictures.boards import Board
 from csp_engine.pictures.figures import Figure, figures_of, whole_grids
@@ -45,7 +46,9 @@ class Shape:
         self._givens: dict[Unknown, Constraint] = {}
         self.start: list[object] = [None] * len(puzzle.unknowns)  # the value of each given
         for each in self._stated:
-            given = _given(each.condition) if each.role == CLUE and not each.drawing else None
+            given = (
+                _given(each.condition) if each.role == CLUE and each not in self._marked else None
+            )
             if given and self._givens.setdefault(given[0], each) is each:
                 self.start[given[0].number] = given[1]
         self.sentences: dict[Constraint, str] = {}  # that stand in for labels
@@ -68,15 +71,17 @@ class Shape:
             # Each cell of a `given` is a clue, which takes the marks in that cell with it.
             present = {each.condition: each for each in owners}
             cells = {g[0]: present.get(x) for x in drawing.given if (g := _given(x))}
-            self._covered.update(unknown for unknown, owner in cells.items() if owner)
-            by_place = {index_of(unknown): owner for unknown, owner in cells.items()}
+            by_place = {index_of(unknown): unknown for unknown in cells}
             for figure in self._read(drawing):
-                place = figure.places[0] if len(figure.places) == 1 else None
-                owner = by_place.get(place, owners) if isinstance(place, tuple) else owners
-                if owner is not None:
-                    figure.owners = [owner] if isinstance(owner, Constraint) else owner
+                figure.owners = owners
+                unknown = by_place.get(_cell_or_edge(figure)) if cells else None
+                if unknown is not None:
+                    self._covered.update([unknown] if cells[unknown] else [])
+                    figure.owners = list(filter(None, [cells[unknown]]))
+                if figure.owners:
                     self._figures.append(figure)
-            self._marked.update(owners)
+            bare = {owner for unknown, owner in cells.items() if unknown not in self._covered}
+            self._marked.update(each for each in owners if each not in bare)
 
     def _lay_out(self) -> Board:
         """Beside the arrays that it reads, the marks' board takes one of cells and one of edges."""
@@ -143,6 +148,10 @@ def board_around(extents: list[Extent]) -> Extent | None:
     for axis in extent or ():
         check_size(axis.stop - axis.start, LONGEST_SIDE, "cells along one side")
     return extent
+
+
+def _cell_or_edge(figure: Figure) -> object:
+    return key_of(figure.places[0] if len(figure.places) == 1 else figure.places)
 
 
 def _has_default(laid: Laid, first: Unknown) -> bool:

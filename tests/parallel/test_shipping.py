@@ -80,7 +80,7 @@ def test_each_is_lazy_and_raises_in_turn(spawned):
     results = csp.each("queens", rows, executor=spawned)
     for n in (4, 5):
         assert next(results).solutions == csp.load("queens", n=n).solve().solutions
-    with pytest.raises(csp.PuzzleError, match=r"queens\.csp:6:"):
+    with pytest.raises(csp.PuzzleError, match=r"queens\.csp:7:"):
         next(results)
 
 

@@ -145,6 +145,12 @@ def test_each_cell_of_a_given_has_its_own_marks():
     assert written(picture, "found").keys() == {(1, 1)}
 
 
+def test_a_cell_that_its_given_does_not_mark_keeps_its_value():
+    text = "variables:\n  x[1..2, 1..2]: 1..2\ngiven:\n  x: [[1, 0], [0, 2]]\n"
+    blank = blank_of(text + '  drawn as: symbol("star", (1, 1))')
+    assert symbols(blank, "star") == {(1, 1)} and written(blank, "given") == {(2, 2): "2"}
+
+
 def test_marks_go_into_generated_files():
     text = SUNS + "candidates { given x from value(x) drawn as symbol(look(value(x))) }\n"
     text += 'for r in 1..2 {\nrule "row {r}": x[r, 1] != x[r, 2]\ndraw text(r, (r, 0))\n}'

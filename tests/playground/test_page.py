@@ -76,7 +76,7 @@ def test_einstein_is_coloured_solved_and_drawn(page):
 
 def test_a_typo_is_shown_at_its_place_until_it_is_mended(page):
     append(page, 'clue "\N{FISH}": Germn is fish')
-    settled(page, "Error on line 30")
+    settled(page, "Error on line 31")
     expect(page.locator(".culprit")).to_have_text("Germn")
     expect(page.locator(".line-error .is-string")).to_have_text('"\N{FISH}"')
     expect(page.locator(".remark")).to_contain_text("did you mean German?")
@@ -90,7 +90,7 @@ def test_conflicting_redundant_and_missing_clues(page):
     settled(page, "No solution")
     conflict = ['clue "The Brit lives in the red house": Brit is red', "clue Brit is green"]
     expect(page.locator(".line-conflict")).to_have_text(conflict)
-    press(page, "line 13")
+    press(page, "line 14")
     expect(page.locator(".cm-activeLine")).to_have_text(conflict[0])
 
     text = EINSTEIN + "clue German is fish"

@@ -103,7 +103,7 @@ def test_lines_of_an_included_file_are_not_taken_for_the_editors(server):
     with connect(server) as line:
         found = answer(line, 'include "einstein"\nclue Brit is green')
     places = {item["place"]: item["line"] for item in found["first note"]["items"]}
-    assert places == {"einstein.csp:13": 0, "line 2": 2}
+    assert places == {"einstein.csp:14": 0, "line 2": 2}
 
 
 def test_the_next_job_or_leaving_kills_a_runaway(server):
