@@ -18,9 +18,9 @@ from families import spread
 from harness import duration
 
 from csp_engine.api.model import model_of
+from csp_engine.language.parsed import find
 from csp_engine.language.reading.data import read_line
 from csp_engine.loading.files import PuzzleFile
-from csp_engine.loading.library import find
 
 SECONDS: Final = 10.0
 MEAN_TARGET: Final = 5
@@ -60,7 +60,7 @@ def compare(genre: str, puzzles: list[dict[str, Any]]) -> float:
     settings = min(SETTINGS, key=partial(theirs, puzzles[len(puzzles) // 2], seconds=SECONDS / 5))
     times = [(ours(file, puzzle), theirs(puzzle, settings)) for puzzle in puzzles]
     own, peer = zip(*times, strict=True)
-    ratio = median(peer) / median(own)
+    ratio: float = median(peer) / median(own)
     print(
         f"| `{genre}` | {duration(median(own))} | {duration(median(peer))} | {ratio:.1f}x "
         f"| {sum(peer) / sum(own):.1f}x | {own.count(SECONDS)}, {peer.count(SECONDS)} "
@@ -77,7 +77,9 @@ def main() -> int:
     parser.add_argument("--most", type=int, default=10, help="puzzles a genre")
     arguments = parser.parse_args()
     logging.disable()
-    print("| Genre | csp-engine | puzzlekit | Ratio | Of totals | Unsolved: ours, theirs | Settings |")
+    print(
+        "| Genre | csp-engine | puzzlekit | Ratio | Of totals | Unsolved: ours, theirs | Settings |"
+    )
     print("|---|---|---|---|---|---|---|")
     ratios = []
     for genre in arguments.genres or sorted(p.stem for p in arguments.folder.glob("*.jsonl")):

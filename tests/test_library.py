@@ -1,6 +1,5 @@
 """Every bundled puzzle, against a known figure or the genre's rules restated in plain Python."""
 
-from tests.genres import CHECKERS as GENRES
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, combinations, groupby, pairwise, permutations, product, takewhile
@@ -11,6 +10,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.loading.library import bundled_puzzles
+from tests.genres import CHECKERS as GENRES
 from tests.test_generating import SMALL as GENERATORS
 from tests.test_state_library import COSTS as STATE_PUZZLES
 

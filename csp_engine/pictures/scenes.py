@@ -30,8 +30,8 @@ def scenes_of(solution: SolutionData, scale: float) -> list[Panel]:
     """One for each state, all of one size, with the boxes that moved lit. None without marks."""
     if not isinstance(solution, Route):
         return []
-    system = solution._system
-    if not any(system.marks(state) for state in (system.start, solution._end)):
+    system = solution.system
+    if not any(system.marks(state) for state in (system.start, solution.end)):
         return []
     drawn, before, total = [], None, 0
     for state in _states(system, solution):

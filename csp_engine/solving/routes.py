@@ -33,19 +33,19 @@ class Route(SolutionData):
     """A sequence of moves from the start to a goal."""
 
     def __init__(self, system: System, labels: list[str], cost: Number, end: Hashable) -> None:
-        self._system = system
+        self.system = system
         self._labels = labels
         self._cost = cost
-        self._end = end
+        self.end = end
 
     @cached_property
     def values(self) -> dict[str, Any]:  # type: ignore[override]
-        shown = shown_state(self._system, self._end)
-        return {"state": shown} if isinstance(self._system, FunctionSystem) else dict(shown)
+        shown = shown_state(self.system, self.end)
+        return {"state": shown} if isinstance(self.system, FunctionSystem) else dict(shown)
 
     @property
     def answers(self) -> list[Any]:  # type: ignore[override]
-        return [to_python(answer) for answer in self._system.answers(self._end)]
+        return [to_python(answer) for answer in self.system.answers(self.end)]
 
     @property
     def moves(self) -> list[str]:
@@ -58,19 +58,19 @@ class Route(SolutionData):
     @property
     def states(self) -> list[Any]:
         # Labels may fit several moves, so all are followed, each state with its cheapest parent.
-        layers: list[dict[Hashable, tuple[Number, Hashable]]] = [{self._system.start: (0, None)}]
+        layers: list[dict[Hashable, tuple[Number, Hashable]]] = [{self.system.start: (0, None)}]
         for label in self._labels:
             layer: dict[Hashable, tuple[Number, Hashable]] = {}
             for state, (spent, _) in layers[-1].items():
-                for step in self._system.successors(state):
+                for step in self.system.successors(state):
                     cost, known = spent + step.cost, layer.get(step.state)
                     if step.label.text() == label and (known is None or cost < known[0]):
                         layer[step.state] = (cost, state)
             layers.append(layer)
-        backwards = [self._end]
+        backwards = [self.end]
         for layer in reversed(layers[1:]):
             backwards.append(layer[backwards[-1]][1])
-        return [shown_state(self._system, state) for state in reversed(backwards)]
+        return [shown_state(self.system, state) for state in reversed(backwards)]
 
 
 class RouteEnumeration(Enumeration):

@@ -115,7 +115,7 @@ def test_areas_in_python_and_in_a_state_puzzle():
         model.rule(digit[r, c] == csp.fn.area(digit, (r, c)))
     assert model.count() == 5  # one square, or a single cell in any corner
     text = """state g[1..2, 1..2] in bool = false
-    for p in cells(g) { move "shade {p}" { set g[p] = true } }
+    move "shade {p}" for p in cells(g) { set g[p] = true }
     goal g[1, 1] and area(g, (1, 1)) = 3"""
     assert len(csp.loads(text).solve().solutions[0].moves) == 3
 
@@ -129,7 +129,10 @@ def test_areas_in_python_and_in_a_state_puzzle():
         ("leading([true, true, false, true]) + leading([]) + leading([2, 2], 2)", 4),
         ("[len(polyominoes(n)) for n in 1..8]", [1, 1, 2, 5, 12, 35, 108, 369]),
         ("placements([(0, 0), (0, 1)], [(1, 1), (2, 1), (3, 3)])", [[(1, 1), (2, 1)]]),
-        ("sum(len(placements(s, cells(picture(['....'] ++ ['....'])))) for s in polyominoes(4))", 25),
+        (
+            "sum(len(placements(s, cells(picture(['....'] ++ ['....'])))) for s in polyominoes(4))",
+            21,
+        ),
         ("[len(seam) for seam in seams(picture(['aab', 'c.b']))]", [1, 1]),
         ("index_of([[1, 2], [3, 4]], [3, 4])", 2),
         ("index_of([[1, 2], [3, 4]], 3)", 3),

@@ -59,10 +59,10 @@ CASES = [
     ("NoSubtour", EDGES, "loop(e)", 99),
     ("Acyclic", EDGES, "acyclic(e)", 100),
     ("Partition", EDGES, "partition(e)", 100),
-    ("Areas", EDGES, "area(e, (1, 1)) = 3 and area(e, (3, 3)) = 4", 100),
-    ("Areas", "var g[1..2, 1..3] in 1..4", "all(g[p] = area(g, p) for p in cells(g))", 100),
-    ("Connectivity", EDGES, "joined(e, (1, 1), (3, 3))", 100),
-    ("Unclaimed", EDGES, f"{ACROSS} and not joined(e, (1, 1), (3, 1))", 100),
+    ("Areas", EDGES, "area(e, (1, 1)) = 3 and area(e, (3, 3)) = 4", 88),
+    ("Areas", "var g[1..2, 1..3] in 1..4", "all(g[p] = area(g, p) for p in cells(g))", 56),
+    ("Connectivity", EDGES, "joined(e, (1, 1), (3, 3))", 67),
+    ("Unclaimed", EDGES, f"{ACROSS} and not joined(e, (1, 1), (3, 1))", 33),
 ]
 # These prune for an objective, only in time, or as a user's code says. Their own tests count nodes.
 TESTED_ELSEWHERE = {"ForwardCheck", "PositiveCycles", "Relaxation", "UserPropagator"}

@@ -68,7 +68,10 @@ def has_block(positions):
 
 def is_loop(edges):
     points = {p for edge in edges for p in edge}
-    return all(len(exits(edges, p)) == 2 for p in points) and len(groups(points, lambda p, q: linked(edges, p, q))) == 1
+    return (
+        all(len(exits(edges, p)) == 2 for p in points)
+        and len(groups(points, lambda p, q: linked(edges, p, q))) == 1
+    )
 
 
 def shown(solution):

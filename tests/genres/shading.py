@@ -5,6 +5,9 @@ corner, unless it says otherwise. `rooms` gives each cell's room number, and a r
 connected area. A null in `grid`, or in a list beside the grid, is no clue. `top` and `bottom`
 have an entry a column, `left` and `right` an entry a row.
 """
+
+from itertools import pairwise
+
 from .board import STEPS, around, cells, clues, exits, groups, has_block, neighbours, ray, rooms
 
 
@@ -32,17 +35,24 @@ def _numbers(x):
 
 def _room_counts(x, positions):
     given = clues(x["grid"])
-    return all(len(room & positions) == given[p] for room in rooms(x["rooms"]) for p in room if p in given)
+    return all(
+        len(room & positions) == given[p] for room in rooms(x["rooms"]) for p in room if p in given
+    )
 
 
 def _line_counts(by_row, by_column, positions):
-    return all(n is None or n == sum(p[axis] == i for p in positions)
-               for axis, counts in enumerate((by_row, by_column)) for i, n in enumerate(counts, 1))
+    return all(
+        n is None or n == sum(p[axis] == i for p in positions)
+        for axis, counts in enumerate((by_row, by_column))
+        for i, n in enumerate(counts, 1)
+    )
 
 
 def _borders(room):
     """The pairs of neighbouring cells that lie in different rooms, each pair once."""
-    return [(p, q) for p in room for q in neighbours(p) if p < q and q in room and room[p] != room[q]]
+    return [
+        (p, q) for p in room for q in neighbours(p) if p < q and q in room and room[p] != room[q]
+    ]
 
 
 def _span(values):
@@ -61,8 +71,12 @@ def heyawake(x, mark) -> bool:
     shaded, white = _split(mark)
     room = cells(x["rooms"])
     runs = [[p, *ray(white, p, step)] for p in white for step in ((0, 1), (1, 0))]
-    return (not any(_degree(shaded, p) for p in shaded) and _connected(white) and _room_counts(x, shaded)
-            and all(sum(room[p] != room[q] for p, q in zip(run, run[1:])) < 2 for run in runs))
+    return (
+        not any(_degree(shaded, p) for p in shaded)
+        and _connected(white)
+        and _room_counts(x, shaded)
+        and all(sum(room[p] != room[q] for p, q in pairwise(run)) < 2 for run in runs)
+    )
 
 
 def lits(x, mark) -> bool:
@@ -78,10 +92,15 @@ def lits(x, mark) -> bool:
     for piece in (area & shaded for area in rooms(x["rooms"])):
         if len(piece) != 4 or not _connected(piece):
             return False
-        distances = sorted((r - s) ** 2 + (c - d) ** 2 for r, c in piece for s, d in piece)  # these tell the shape
+        distances = sorted(
+            (r - s) ** 2 + (c - d) ** 2 for r, c in piece for s, d in piece
+        )  # these tell the shape
         shape |= dict.fromkeys(piece, distances)
-    return (_connected(shaded) and not has_block(shaded)
-            and all(shape[p] != shape[q] for p, q in _borders(room) if {p, q} <= shaded))
+    return (
+        _connected(shaded)
+        and not has_block(shaded)
+        and all(shape[p] != shape[q] for p, q in _borders(room) if {p, q} <= shaded)
+    )
 
 
 def norinori(x, mark) -> bool:
@@ -92,7 +111,9 @@ def norinori(x, mark) -> bool:
     room border.
     """
     shaded, _ = _split(mark)
-    return all(len(room & shaded) == 2 for room in rooms(x["rooms"])) and all(_degree(shaded, p) == 1 for p in shaded)
+    return all(len(room & shaded) == 2 for room in rooms(x["rooms"])) and all(
+        _degree(shaded, p) == 1 for p in shaded
+    )
 
 
 def kuromasu(x, mark) -> bool:
@@ -104,8 +125,11 @@ def kuromasu(x, mark) -> bool:
     do not block the view.
     """
     shaded, white = _split(mark)
-    return (not any(_degree(shaded, p) for p in shaded) and _connected(white)
-            and all(p in white and 1 + _seen(white, p) == n for p, n in clues(x["grid"]).items()))
+    return (
+        not any(_degree(shaded, p) for p in shaded)
+        and _connected(white)
+        and all(p in white and 1 + _seen(white, p) == n for p, n in clues(x["grid"]).items())
+    )
 
 
 def cave(x, mark) -> bool:
@@ -119,9 +143,14 @@ def cave(x, mark) -> bool:
     amount.
     """
     shaded, white = _split(mark)
-    return (white.issuperset(clues(x["grid"])) and _connected(white)
-            and all(any(q not in mark for p in group for q in neighbours(p)) for group in groups(shaded))
-            and all(1 + _seen(white, p) == n for p, n in _numbers(x).items()))
+    return (
+        white.issuperset(clues(x["grid"]))
+        and _connected(white)
+        and all(
+            any(q not in mark for p in group for q in neighbours(p)) for group in groups(shaded)
+        )
+        and all(1 + _seen(white, p) == n for p, n in _numbers(x).items())
+    )
 
 
 def nurimisaki(x, mark) -> bool:
@@ -134,9 +163,13 @@ def nurimisaki(x, mark) -> bool:
     cape, the cape included, and ends at a shaded cell or the grid's edge. "?" allows any length.
     """
     shaded, white = _split(mark)
-    return ({p for p in white if _degree(white, p) == 1} == set(clues(x["grid"]))
-            and _connected(white) and not has_block(white) and not has_block(shaded)
-            and all(1 + _seen(white, p) == n for p, n in _numbers(x).items()))
+    return (
+        {p for p in white if _degree(white, p) == 1} == set(clues(x["grid"]))
+        and _connected(white)
+        and not has_block(white)
+        and not has_block(shaded)
+        and all(1 + _seen(white, p) == n for p, n in _numbers(x).items())
+    )
 
 
 def kurotto(x, mark) -> bool:
@@ -149,8 +182,10 @@ def kurotto(x, mark) -> bool:
     """
     shaded, white = _split(mark)
     blocks = groups(shaded)
-    return (white.issuperset(clues(x["grid"]))
-            and all(sum(len(block) for block in blocks if _degree(block, p)) == n for p, n in _numbers(x).items()))
+    return white.issuperset(clues(x["grid"])) and all(
+        sum(len(block) for block in blocks if _degree(block, p)) == n
+        for p, n in _numbers(x).items()
+    )
 
 
 def yin_yang(x, mark) -> bool:
@@ -159,8 +194,9 @@ def yin_yang(x, mark) -> bool:
     A "b" in `grid` is black and a "w" is white. The black cells are all connected, and so are the
     white cells. No 2x2 square is all of one colour.
     """
-    return (all(bool(mark[p]) == (v == "b") for p, v in clues(x["grid"]).items())
-            and all(_connected(colour) and not has_block(colour) for colour in _split(mark)))
+    return all(bool(mark[p]) == (v == "b") for p, v in clues(x["grid"]).items()) and all(
+        _connected(colour) and not has_block(colour) for colour in _split(mark)
+    )
 
 
 def aqre(x, mark) -> bool:
@@ -171,8 +207,16 @@ def aqre(x, mark) -> bool:
     cell may be one of them, and a room with no number may have any amount.
     """
     shaded, white = _split(mark)
-    return (_connected(shaded) and _room_counts(x, shaded)
-            and all(len(ray(same, p, step)) < 3 for same in (shaded, white) for p in same for step in ((0, 1), (1, 0))))
+    return (
+        _connected(shaded)
+        and _room_counts(x, shaded)
+        and all(
+            len(ray(same, p, step)) < 3
+            for same in (shaded, white)
+            for p in same
+            for step in ((0, 1), (1, 0))
+        )
+    )
 
 
 def shimaguni(x, mark) -> bool:
@@ -186,8 +230,11 @@ def shimaguni(x, mark) -> bool:
     shaded, _ = _split(mark)
     areas = rooms(x["rooms"])
     size = {p: len(area & shaded) for area in areas for p in area}
-    return (all(len(groups(area & shaded)) == 1 for area in areas) and _room_counts(x, shaded)
-            and all(size[p] != size[q] and not {p, q} <= shaded for p, q in _borders(cells(x["rooms"]))))
+    return (
+        all(len(groups(area & shaded)) == 1 for area in areas)
+        and _room_counts(x, shaded)
+        and all(size[p] != size[q] and not {p, q} <= shaded for p, q in _borders(cells(x["rooms"])))
+    )
 
 
 def canal_view(x, mark) -> bool:
@@ -199,8 +246,11 @@ def canal_view(x, mark) -> bool:
     edge.
     """
     shaded, white = _split(mark)
-    return (_connected(shaded) and not has_block(shaded)
-            and all(p in white and _seen(shaded, p) == n for p, n in clues(x["grid"]).items()))
+    return (
+        _connected(shaded)
+        and not has_block(shaded)
+        and all(p in white and _seen(shaded, p) == n for p, n in clues(x["grid"]).items())
+    )
 
 
 def creek(x, mark) -> bool:
@@ -211,8 +261,10 @@ def creek(x, mark) -> bool:
     cells are all connected.
     """
     shaded, white = _split(mark)
-    return _connected(white) and all(len(shaded & {(r - 1, c - 1), (r - 1, c), (r, c - 1), (r, c)}) == n
-                                     for (r, c), n in clues(x["grid"]).items())
+    return _connected(white) and all(
+        len(shaded & {(r - 1, c - 1), (r - 1, c), (r, c - 1), (r, c)}) == n
+        for (r, c), n in clues(x["grid"]).items()
+    )
 
 
 def snake(x, mark) -> bool:
@@ -226,9 +278,18 @@ def snake(x, mark) -> bool:
     """
     body, _ = _split(mark)
     ends = clues(x["grid"])
-    return (body.issuperset(ends) and _connected(body) and _line_counts(x["left"], x["top"], body)
-            and all(_degree(body, p) == (1 if p in ends else 2) for p in body)
-            and all(body & {(r + 1, c), (r, d)} for r, c in body for d in (c - 1, c + 1) if (r + 1, d) in body))
+    return (
+        body.issuperset(ends)
+        and _connected(body)
+        and _line_counts(x["left"], x["top"], body)
+        and all(_degree(body, p) == (1 if p in ends else 2) for p in body)
+        and all(
+            body & {(r + 1, c), (r, d)}
+            for r, c in body
+            for d in (c - 1, c + 1)
+            if (r + 1, d) in body
+        )
+    )
 
 
 def mosaic(x, mark) -> bool:
@@ -249,8 +310,10 @@ def chocona(x, mark) -> bool:
     are shaded; its own cell may be one of them, and a room with no number may have any amount.
     """
     shaded, _ = _split(mark)
-    return _room_counts(x, shaded) and all(len(group) == len({r for r, _ in group}) * len({c for _, c in group})
-                                           for group in groups(shaded))
+    return _room_counts(x, shaded) and all(
+        len(group) == len({r for r, _ in group}) * len({c for _, c in group})
+        for group in groups(shaded)
+    )
 
 
 def shakashaka(x, digit) -> bool:
@@ -265,14 +328,29 @@ def shakashaka(x, digit) -> bool:
     """
     black = clues(x["grid"])
     triangles, _ = _split(digit)
-    white = {(r, c): {corner for i, corner in enumerate([(r, c), (r, c + 1), (r + 1, c + 1), (r + 1, c)], 1) if i != v}
-             for (r, c), v in digit.items() if (r, c) not in black}  # the corners of each cell's white part
+    white = {
+        (r, c): {
+            corner
+            for i, corner in enumerate([(r, c), (r, c + 1), (r + 1, c + 1), (r + 1, c)], 1)
+            if i != v
+        }
+        for (r, c), v in digit.items()
+        if (r, c) not in black
+    }  # the corners of each cell's white part
     for area in groups(white, lambda p, q: len(white[p] & white[q]) == 2):
-        height, width, rising, falling = map(_span, zip(*((r, c, r + c, r - c) for p in area for r, c in white[p])))
-        if sum(1 if digit[p] else 2 for p in area) not in (2 * height * width, rising * falling):  # in half cells
+        height, width, rising, falling = map(
+            _span, zip(*((r, c, r + c, r - c) for p in area for r, c in white[p]), strict=False)
+        )
+        if sum(1 if digit[p] else 2 for p in area) not in (
+            2 * height * width,
+            rising * falling,
+        ):  # in half cells
             return False
-    return (all(v in range(5) for v in digit.values()) and triangles.isdisjoint(black)
-            and all(n == "#" or _degree(triangles, p) == n for p, n in black.items()))
+    return (
+        all(v in range(5) for v in digit.values())
+        and triangles.isdisjoint(black)
+        and all(n == "#" or _degree(triangles, p) == n for p, n in black.items())
+    )
 
 
 def slant(x, mark) -> bool:
@@ -303,9 +381,12 @@ def magnets(x, digit) -> bool:
     column or row has, and a number in `bottom` or `right` is how many minus poles.
     """
     plus, minus = ({p for p, v in digit.items() if v == pole} for pole in (1, 2))
-    return (all(sorted(digit[p] for p in room) in ([0, 0], [1, 2]) for room in rooms(x["rooms"]))
-            and not any(_degree(poles, p) for poles in (plus, minus) for p in poles)
-            and _line_counts(x["left"], x["top"], plus) and _line_counts(x["right"], x["bottom"], minus))
+    return (
+        all(sorted(digit[p] for p in room) in ([0, 0], [1, 2]) for room in rooms(x["rooms"]))
+        and not any(_degree(poles, p) for poles in (plus, minus) for p in poles)
+        and _line_counts(x["left"], x["top"], plus)
+        and _line_counts(x["right"], x["bottom"], minus)
+    )
 
 
 def thermometers(x, mark) -> bool:
@@ -320,8 +401,11 @@ def thermometers(x, mark) -> bool:
     """
     filled, _ = _split(mark)
     place = cells(x["grid"])
-    return (_line_counts(x["left"], x["top"], filled)
-            and all((p in filled) == (place[p] <= len(room & filled)) for room in rooms(x["rooms"]) for p in room))
+    return _line_counts(x["left"], x["top"], filled) and all(
+        (p in filled) == (place[p] <= len(room & filled))
+        for room in rooms(x["rooms"])
+        for p in room
+    )
 
 
 def stitches(x, line) -> bool:
@@ -336,5 +420,8 @@ def stitches(x, line) -> bool:
     if not set(line) <= set(borders):
         return False
     sewn = [frozenset((room[p], room[q])) for p, q in line]
-    return (all(sewn.count({room[p], room[q]}) == 1 for p, q in borders)
-            and all(len(exits(line, p)) == 1 for p in holes) and _line_counts(x["left"], x["top"], holes))
+    return (
+        all(sewn.count({room[p], room[q]}) == 1 for p, q in borders)
+        and all(len(exits(line, p)) == 1 for p in holes)
+        and _line_counts(x["left"], x["top"], holes)
+    )

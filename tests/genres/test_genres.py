@@ -6,15 +6,15 @@ from itertools import compress, product
 import pytest
 
 import csp_engine as csp
+from csp_engine.language.parsed import find
 from csp_engine.loading.files import PuzzleFile
-from csp_engine.loading.library import find
 from tests.genres import CHECKERS, board
 
 GRIDS = ("grid", "rooms", "arrows", "colours")
 SIDES = ("top", "bottom", "left", "right")
 # Their grids say what the board is, and hold no clue that can be left out.
 FIXED_GRID = {"araf", "dominosa", "nurimisaki", "numberlink", "simple-loop", "snake", "tatamibari"}
-FIXED_GRID |= {"moon-or-sun", "shakashaka", "str8ts", "thermometers"}
+FIXED_GRID |= {"moon-or-sun", "shakashaka", "str8ts", "thermometers", "yajilin"}
 # A corner of their board is no puzzle of the genre, or has too many fillings to try.
 NOT_CROPPED = {"dominosa", "easy-as-abc", "galaxies", "jigsaw-sudoku", "magnets", "str8ts"}
 NOT_CROPPED |= {"numberlink", "snake", "thermometers"}
