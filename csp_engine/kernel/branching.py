@@ -19,6 +19,7 @@ BY_CLUE: Final = 2
 _MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
 _ONE_FAILURE: Final = 1 << 24
 _MAX_SCANNED: Final = 1000
+_MANY_OPTIONS: Final = 32
 _NO_PHASE: Final = -1 << 62
 _MODULUS: Final = 2147483647
 
@@ -126,6 +127,19 @@ class Brancher:
     def before_undo(self, level: i64) -> None:
         if self.tournament is not None:
             self.tournament.before_undo(self.store.starts[level + 1])
+
+    def is_exact_cover(self) -> bool:
+        """Whether nearly all is choices among many, where to rule out one option settles little."""
+        choices: i64 = 0
+        options: i64 = 0
+        rest: i64 = self.network.clauses.first_learned // 4
+        for propagator in self.network.propagators:
+            if propagator.is_choice():
+                choices += 1
+                options += propagator.effort
+            else:
+                rest += propagator.effort
+        return options > _MANY_OPTIONS * choices and options > 10 * rest
 
     def by_clue(self) -> tuple[i64, i64]:
         """A way to meet the constraint that has the fewest left."""

@@ -75,6 +75,10 @@ class Propagator:
         """In how many ways it can still be met; 0 if it is settled, or cannot say."""
         return 0
 
+    def is_choice(self) -> bool:
+        """Whether it says that exactly one of its literals is true."""
+        return False
+
     def first_way(self, store: Store) -> tuple[i64, i64]:
         """An open literal that leads to the first of those ways."""
         raise NotImplementedError

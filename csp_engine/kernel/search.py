@@ -177,6 +177,8 @@ class Search:
 
     def start_learning(self) -> None:
         if self.learner is None:
+            if self.strategy == AUTO and self.brancher.is_exact_cover():
+                self.strategy = BY_CLUE
             self.brancher.start_scoring()
             self.learner = Learner(self.network, self.brancher.activity)
         else:

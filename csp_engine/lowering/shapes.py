@@ -5,6 +5,7 @@ Each function says whether the condition had its shape, and so was posted.
 
 from __future__ import annotations
 
+from itertools import combinations
 from typing import Final
 
 from csp_engine.kernel.bits import WIDTH, bit, zeros
@@ -16,6 +17,7 @@ from csp_engine.propagators.arithmetic.cardinality import Cardinality
 from csp_engine.propagators.arithmetic.equality import Equal, NotEqual
 from csp_engine.propagators.extensional.binary_table import BinaryTable
 
+_MAX_SHORT: Final = 4
 _MAX_PAIRWISE: Final = 4  # "at most one" of up to so many literals is written as clauses
 
 
@@ -49,6 +51,26 @@ def post_pair(
             if (low <= left + right - term.constant <= high) == truth:
                 partners[place] |= bit(other)
     gates.add(BinaryTable(x, y, partners), gates.guard(unless))
+    return True
+
+
+def post_short_count(gates: Gates, term: LinearTerm, values: set[int], unless: list[Lit]) -> bool:
+    """Post that a count of a few literals is one of some values, as clauses against each gap."""
+    parts = term.parts
+    if len(parts) > _MAX_SHORT or any(not part.mask or part.weight != 1 for part in parts):
+        return False
+    literals = [Lit(part.x, part.mask) for part in parts]
+    places = range(len(parts))
+    low = 0
+    for high in range(len(parts) + 1):
+        if high + term.constant in values:
+            low = high + 1
+        elif high == len(parts) or high + 1 + term.constant in values:
+            for true in combinations(places, low):
+                broken = [*unless, *[literals[at].negated() for at in true]]
+                others = [literals[at] for at in places if at not in true]
+                for false in combinations(others, len(parts) - high):
+                    gates.clause([*broken, *false])
     return True
 
 

@@ -13,7 +13,7 @@ from csp_engine.kernel.literals import FALSE, TRUE, Lit, View, value_literals
 from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
 from csp_engine.lowering.gates import Gates, check_magnitude
 from csp_engine.lowering.groups import Groups
-from csp_engine.lowering.shapes import post_count, post_pair
+from csp_engine.lowering.shapes import post_count, post_pair, post_short_count
 from csp_engine.lowering.terms import MANY, LinearTerm, Part, combine, minus, of_variable
 from csp_engine.lowering.wide import WideLiterals
 from csp_engine.propagators.arithmetic.linear import LinearLessEqual, LinearNotEqual
@@ -115,6 +115,8 @@ class Sums:
 
     def require_among(self, term: LinearTerm, values: set[int], unless: list[Lit]) -> None:
         if term.only_small(self.store) == MANY:
+            if post_short_count(self.gates, term, values, unless):
+                return
             view = self.view(term)
             if self.store.is_wide(view.x):
                 self.wide.require_among(view.x, [v - int(view.offset) for v in values], unless)

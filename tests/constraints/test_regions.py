@@ -27,6 +27,7 @@ def answer(expression, declarations=""):
     [
         (EDGES, "acyclic(e)"),
         (EDGES, "partition(e)"),
+        (SHADED, "count(g[1]) + g[2, 2] in [0, 2] and 1 + count(g[3] ++ [g[3, 1]]) in [1, 4, 5]"),
         (EDGES, "area(e, (1, 1)) = 3"),
         (EDGES, "area(e, (1, 1)) > area(e, (2, 3)) + 1"),
         (EDGES, f"area(e, (2, 1), {CORNERS}) = 2"),
@@ -169,3 +170,16 @@ def test_a_mistake_is_named(expression, message):
     with pytest.raises(csp.PuzzleError) as raised:
         answer(expression, DIGITS)
     assert message in f"{raised.value} {raised.value.hint}"
+
+
+def test_a_tiling_is_searched_by_its_tightest_cell():
+    model = csp.loads("""
+    let board = [(r, c) for r in 1..4, c in 1..10]
+    let ways = [(i, w) for (i, s) in enumerate(polyominoes(5)[1..8]), w in placements(s, board)]
+    var used[1..len(ways)] in bool
+    for i in 1..8 { rule exactly(1, used[k] for (k, (j, w)) in enumerate(ways) if j = i) }
+    for p in board { rule exactly(1, used[k] for (k, (j, w)) in enumerate(ways) if p in w) }
+    """)
+    chosen, by_clue = (model.solve(limit=None, branch=way) for way in ("auto", "clue"))
+    assert len(chosen.solutions) == len(by_clue.solutions)
+    assert chosen.stats.nodes < 1.2 * by_clue.stats.nodes

@@ -77,6 +77,9 @@ class Cardinality(Propagator):
                 why.lost(self.cells[at], lost)
                 wanted -= 1
 
+    def is_choice(self) -> bool:
+        return self.max_true == 1 and self.max_false == len(self.cells) - 1
+
     def ways(self, store: Store) -> i64:
         true, false = self._tally(store)
         undecided = len(self.cells) - true - false
