@@ -92,3 +92,15 @@ def test_on_a_small_board_it_finds_all_that_keep_the_rules(genre):
         expected = [each for each in every if CHECKERS[genre](params, **{name: each})]
         assert len(found) == len(expected), params
         assert all(each in expected for each in found), params
+
+
+@pytest.mark.parametrize(
+    ("genre", "name"),
+    [("yin-yang", "grid"), ("tatamibari", "grid")]
+    + [(genre, "colours") for genre in ("balance-loop", "castle-wall", "shingoki", "str8ts")],
+)
+def test_a_mark_that_the_genre_lacks_is_refused(genre, name):
+    params = default(genre)
+    params[name] = [[mark and "Z" for mark in row] for row in params[name]]
+    with pytest.raises(csp.PuzzleError, match="Z"):
+        csp.load(genre, **params)
