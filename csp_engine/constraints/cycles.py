@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from csp_engine.constraints.arguments import booleans
-from csp_engine.constraints.base import Builder, ConstraintType
-from csp_engine.constraints.edges import of_edge_array, regions_of
+from csp_engine.constraints.base import Builder
+from csp_engine.constraints.edges import OnEdges, regions_of
 from csp_engine.kernel.literals import TRUE, Lit
 from csp_engine.model.expressions import Call
 from csp_engine.propagators.graph.adjacency import Graph
 from csp_engine.propagators.graph.cycles import Acyclic, Partition
 
 
-class AcyclicType(ConstraintType):
-    def build(self, arguments: list[object]) -> object:
-        self.expect(arguments, "edges")
-        graph = of_edge_array(arguments[0])
-        return self.call(booleans(arguments[0]), graph)
-
+class AcyclicType(OnEdges):
     def holds(self, values: list[object], data: object) -> bool:
         assert isinstance(data, Graph)
         return len(set(regions_of(data, values))) + values.count(True) == data.size
@@ -27,12 +21,7 @@ class AcyclicType(ConstraintType):
         return True
 
 
-class PartitionType(ConstraintType):
-    def build(self, arguments: list[object]) -> object:
-        self.expect(arguments, "edges")
-        graph = of_edge_array(arguments[0])
-        return self.call(booleans(arguments[0]), graph)
-
+class PartitionType(OnEdges):
     def holds(self, values: list[object], data: object) -> bool:
         assert isinstance(data, Graph)
         regions, ends = regions_of(data, values), data.ends

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from csp_engine.constraints.arguments import booleans
+from csp_engine.constraints.base import ConstraintType
 from csp_engine.model.evaluator import leaders
 from csp_engine.model.functions.edges import numbered_points
 from csp_engine.propagators.graph.adjacency import Graph, graph_of
+
+
+class OnEdges(ConstraintType):
+    """A type that takes one edge array. The data is its graph."""
+
+    def build(self, arguments: list[object]) -> object:
+        self.expect(arguments, "edges")
+        graph = of_edge_array(arguments[0])
+        return self.call(booleans(arguments[0]), graph)
 
 
 def of_edge_array(value: object) -> Graph:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Final
 
-from csp_engine.constraints.arguments import booleans
-from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.constraints.base import Builder
 from csp_engine.constraints.connected import edge_connectivity
-from csp_engine.constraints.edges import is_one_piece, of_edge_array
+from csp_engine.constraints.edges import OnEdges, is_one_piece
 from csp_engine.kernel.literals import FALSE, Lit
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.expressions import Call
@@ -20,12 +19,7 @@ _EDGES_A_SKIP: Final = 8
 _MAX_CLAUSAL_DEGREE: Final = 4
 
 
-class LoopType(ConstraintType):
-    def build(self, arguments: list[object]) -> object:
-        self.expect(arguments, "edges")
-        graph = of_edge_array(arguments[0])
-        return self.call(booleans(arguments[0]), graph)
-
+class LoopType(OnEdges):
     def holds(self, values: list[object], data: object) -> bool:
         assert isinstance(data, Graph)
         degrees = Counter([node for end, node in enumerate(data.ends) if values[end // 2]])
