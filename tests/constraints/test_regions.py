@@ -183,3 +183,16 @@ def test_a_tiling_is_searched_by_its_tightest_cell():
     chosen, by_clue = (model.solve(limit=None, branch=way) for way in ("auto", "clue"))
     assert len(chosen.solutions) == len(by_clue.solutions)
     assert chosen.stats.nodes < 1.2 * by_clue.stats.nodes
+
+
+@pytest.mark.parametrize(
+    ("declaration", "rule", "count"),
+    [
+        ("e[lattice(4, 4)] in bool", "partition(e) and all(area(e, p) = 4 for p in board)", 117),
+        ("e[lattice(3, 3)] in bool", "acyclic(e) and area(e, (1, 1)) = 9", 192),
+        ("g[1..3, 1..3] in 1..9", "all(g[p] = area(g, p) for p in cells(g))", 445),
+    ],
+)
+def test_known_counts_of_tilings_spanning_trees_and_fillominoes(declaration, rule, count):
+    board = "let board = [(r, c) for r in 1..4, c in 1..4]"
+    assert csp.loads(f"{board}\nvar {declaration}\nrule {rule}").count() == count
