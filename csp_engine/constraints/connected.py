@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import cast
 
 from librt.vecs import append, vec
@@ -41,14 +42,7 @@ class ConnectedType(ConstraintType):
         if isinstance(data, Graph):
             return is_one_piece(data, values)
         width = cast(int, data)
-        unvisited = {divmod(at, width) for at, value in enumerate(values) if value}
-        frontier = [unvisited.pop()] if unvisited else []
-        while frontier:
-            r, c = frontier.pop()
-            found = unvisited & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
-            unvisited -= found
-            frontier.extend(found)
-        return not unvisited
+        return hang_together({divmod(at, width) for at, value in enumerate(values) if value})
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         literals = [builder.literal(operand) for operand in call.args]
@@ -57,6 +51,18 @@ class ConnectedType(ConstraintType):
         else:
             builder.add(_cell_connectivity(cast(int, call.data), literals), guard)
         return True
+
+
+def hang_together(cells: Iterable[tuple[int, int]]) -> bool:
+    """Whether cells are orthogonally connected. None at all are."""
+    unvisited = set(cells)
+    frontier = [unvisited.pop()] if unvisited else []
+    while frontier:
+        r, c = frontier.pop()
+        found = unvisited & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+        unvisited -= found
+        frontier.extend(found)
+    return not unvisited
 
 
 def _cell_connectivity(width: int, literals: list[Lit]) -> Connectivity:

@@ -75,8 +75,12 @@ class Gates:
             return FALSE
         return Lit(cell, mask & EVERY) if values & ~mask else TRUE
 
+    def current(self, literal: Lit) -> Lit:
+        """The same literal, or the constant that it has become."""
+        return self.literal(literal.cell, literal.mask)
+
     def add(self, propagator: Propagator, guard: Lit) -> None:
-        guard = self.literal(guard.cell, guard.mask)
+        guard = self.current(guard)
         if guard is not FALSE:
             propagator.guard_cell = guard.cell
             propagator.guard_mask = guard.mask

@@ -28,7 +28,7 @@ def post_joins(
 ) -> None:
     """Nodes that are certainly joined share a source, and the most asked about become sources."""
     pairs = list(joins)
-    literals = [gates.literal(each.cell, each.mask) for each in joins.values()]
+    literals = [gates.current(each) for each in joins.values()]
     ends = [node for pair in pairs for node in pair]
     leader = leaders(graph.size, ends, [literal is TRUE for literal in literals])
     asked = [0] * graph.size
@@ -103,11 +103,11 @@ def _post_row(
     while at < len(nodes):
         here = reached[at]
         for arc in range(graph.starts[nodes[at]], graph.starts[nodes[at] + 1]):
-            edge, other = _now(gates, edges[graph.edges[arc]]), int(graph.targets[arc])
+            edge, other = gates.current(edges[graph.edges[arc]]), int(graph.targets[arc])
             if edge is FALSE and not is_partition:
                 continue
             if other not in numbers:
-                literal = _now(gates, row[other]) if other in row else gates.new_literal()
+                literal = gates.current(row[other]) if other in row else gates.new_literal()
                 if literal is FALSE:
                     gates.clause([here.negated(), edge.negated()])
                     continue
@@ -132,7 +132,3 @@ def _post_row(
         halves = [node for at, end in enumerate(ends) for node in (end, size + at // 2)]
         gates.add(Connectivity(graph_of(size + len(inner), halves), reached, inner), TRUE)
     return dict(zip(nodes, reached, strict=True))
-
-
-def _now(gates: Gates, literal: Lit) -> Lit:
-    return gates.literal(literal.cell, literal.mask)

@@ -45,7 +45,7 @@ class Boards:
             pair = (min(node, counted[0]), max(node, counted[0]))
             if pair not in asked.joins:
                 asked.joins[pair] = self.gates.new_literal()
-            return of_literal(self.gates.literal(asked.joins[pair].cell, asked.joins[pair].mask))
+            return of_literal(self.gates.current(asked.joins[pair]))
         views = asked.areas.setdefault(counted, {})
         if node not in views:
             low = 1 if counted is None else counted.count(node)

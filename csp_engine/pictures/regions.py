@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
+from csp_engine.constraints.connected import hang_together
 from csp_engine.model.expressions import Call, Unknown
 from csp_engine.model.marks import Mark
 from csp_engine.model.puzzle import Constraint
 from csp_engine.model.walking import conjuncts
 from csp_engine.pictures.figures import Figure, figures_of
-from csp_engine.pictures.places import STEPS, Point, moved
+from csp_engine.pictures.places import Point
 
 Area = frozenset[Point]
 
@@ -69,17 +70,6 @@ def _can_outline(areas: list[Area], taken: set[Point], cells: int) -> bool:
     covered = [point for area in areas for point in area]
     return (
         len(set(covered) - taken) == len(covered)
-        and all(len(area) < cells and _is_connected(area) for area in areas)
+        and all(len(area) < cells and hang_together(area) for area in areas)
         and any(min(len(_lines(area, 0)), len(_lines(area, 1))) > 1 for area in areas)
     )
-
-
-def _is_connected(area: Area) -> bool:
-    left = set(area)
-    waiting = [left.pop()]
-    while waiting:
-        point = waiting.pop()
-        reached = left & {moved(point, step) for step in STEPS}
-        left -= reached
-        waiting += reached
-    return not left

@@ -116,15 +116,15 @@ def _few_possible(values: list[object]) -> list[object]:
 def index_of(listed: object, wanted: object) -> object:
     """The first index, as the list itself is indexed. Categories and grids count from 1."""
     values = flatten(entries(listed))
-    if is_list(wanted) and not _has_tuple(values):  # no flattened entry could equal it
+    seeks_row = is_list(wanted) and not _has_tuple(values)  # no flattened entry could equal it
+    if seeks_row:
         values = entries(listed)
     check_comparable(wanted, values)
     position = first_position(values, wanted)
     if position is ABSENT:
         raise UndefinedError(f"{quote(wanted)} is not in this list")
     if not isinstance(listed, Array) or any(
-        (is_list(entry) and values is not listed.entries) or isinstance(entry, Item)
-        for entry in listed.entries
+        (is_list(entry) and not seeks_row) or isinstance(entry, Item) for entry in listed.entries
     ):
         return position
     if listed.axis.is_range:
