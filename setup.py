@@ -20,6 +20,7 @@ GROUPS = {
     "lowering": [
         "constraints/*.py",
         "lowering/*.py",
+        "presolve/tabu.py",
         "solving/enumeration.py",
         "solving/knowledge.py",
         "solving/outcome.py",

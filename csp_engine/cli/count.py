@@ -11,6 +11,7 @@ from csp_engine.cli.answering import answer_all
 from csp_engine.cli.options import Options, shared_options
 from csp_engine.cli.reports import Report
 from csp_engine.cli.runs import Run
+from csp_engine.model.printing import show
 
 
 @click.command()
@@ -29,7 +30,7 @@ def _answer(run: Run, report: Report) -> int:
     doubt = "at least" if search.warning is None else "perhaps"
     report.finish(
         {"count": found},
-        str(found) if search.complete else f"{doubt} {found}",
+        show(found) if search.complete else f"{doubt} {found}",
         run,
         search.complete,
     )

@@ -12,6 +12,7 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call, Relation
 from csp_engine.propagators.extensional.forward_checking import OperandReader
+from csp_engine.propagators.scheduling.edge_finding import edge_finder
 
 
 class Builder:
@@ -65,6 +66,12 @@ class Builder:
 
     def add(self, propagator: Propagator, guard: Lit) -> None:
         raise NotImplementedError
+
+    def add_edge_finder(self, operands: list[View], guard: Lit) -> None:
+        """Help a constraint on these starts, lengths, needs and capacity, in a hard search."""
+        finder = edge_finder(self.store, operands)
+        if finder is not None:
+            self.add(finder, guard)
 
 
 class ConstraintType(Relation):

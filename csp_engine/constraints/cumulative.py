@@ -51,6 +51,7 @@ class CumulativeType(ConstraintType):
             fits = at_most(args[2 * count + at], args[-1])
             builder.require(any_of([at_most(args[count + at], 0), fits]), guard)
         builder.add(Timetable(views), guard)
+        builder.add_edge_finder(views, guard)
         return True
 
     def rewrite(self, call: Call, deadline: Deadline) -> object:

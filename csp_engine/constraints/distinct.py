@@ -11,6 +11,7 @@ from csp_engine.constraints.arguments import check_pairs, one_list
 from csp_engine.constraints.base import Builder, ConstraintType
 from csp_engine.kernel.bits import lowest, zeros
 from csp_engine.kernel.literals import Lit, View
+from csp_engine.kernel.store import CONSTANT
 from csp_engine.kernel.variables import ELSEWHERE
 from csp_engine.model.comparisons import match
 from csp_engine.model.deadline import Deadline
@@ -85,6 +86,7 @@ def _post_wide(builder: Builder, views: list[View], guard: Lit) -> None:
     pages = [_pages_for(builder, view.x, spare > len(views)) for view in views]
     slots = min(high - low + 1, _SLOTS_A_MEMBER * len(views) + 1)
     builder.add(WideAllDifferent(views, pages, low, slots), guard)
+    builder.add_edge_finder(views + [View(CONSTANT, 1)] * (2 * len(views) + 1), guard)
     if spare < 0:
         builder.clause([guard.negated()])
     elif spare == 0 and len(views) ** 2 <= _MAX_COVER_LITERALS:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.constraints.arguments import check_pairs, columns
-from csp_engine.constraints.base import ConstraintType
+from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.kernel.literals import Lit, View
+from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.arithmetic import add
 from csp_engine.model.comparisons import at_most, match
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.logic import all_of, any_of
+from csp_engine.propagators.scheduling.timetable import MAX_TIMETABLED, Timetable
+
+_MAX_PAIRED: Final = 100
 
 
 class NoOverlapType(ConstraintType):
@@ -30,6 +35,26 @@ class NoOverlapType(ConstraintType):
         if any(length < 0 for _, length in spans):
             return False
         return all(sum(spans[at - 1]) <= spans[at][0] for at in range(1, len(spans)))
+
+    def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
+        """A few tasks get a choice of order for each pair, which search learns most from."""
+        count = len(call.args) // 2
+        views: list[View] = []
+        for operand in call.args:
+            low, high = builder.bounds(operand)
+            view = builder.integer(operand) if max(-low, high) < MAX_TIMETABLED else None
+            if view is None:
+                return False
+            views.append(view)
+        views += [View(CONSTANT, 1)] * (count + 1)
+        if count <= _MAX_PAIRED:
+            builder.require(self.rewrite(call, Deadline()), guard)
+        else:
+            for length in call.args[count:]:
+                builder.require(at_most(0, length), guard)
+            builder.add(Timetable(views), guard)
+        builder.add_edge_finder(views, guard)
+        return True
 
     def rewrite(self, call: Call, deadline: Deadline) -> object:
         count = len(call.args) // 2

@@ -15,5 +15,6 @@ our own, or narrower than usual:
     level     The number of decisions in force. Level 0 is the root.
     floor     The level that no backjump or restart goes under.
     reason    Earlier facts that imply a narrowing, built only when asked for: its explanation.
+    lemma     An implied constraint, found and added in the middle of a search that has stalled.
     fuel      A count of simple steps. A search pauses when it has none, and can be resumed.
 """

@@ -121,7 +121,7 @@ class ConflictAnalysis:
         if self.depth[cell] == _UNLISTED:
             self.listed[self.length] = cell
             self.length += 1
-            self.activity.bump(cell if payload > 0 else cell & ~1)
+            self.activity.bump(cell, payload)
         level = self._level_of(cell, payload)
         if level > self.depth[cell]:
             self.depth[cell] = level

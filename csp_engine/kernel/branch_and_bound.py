@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import below, zeros
+from csp_engine.kernel.improving import Improver
 from csp_engine.kernel.network import OUT_OF_FUEL, STABLE
 from csp_engine.kernel.search import EXHAUSTED, IMPROVED, NEVER, PAUSED, SOLUTION, Search
 from csp_engine.kernel.store import at_most, value_in
@@ -44,11 +45,25 @@ class BranchAndBound:
         self.seed = seed
         self.best = zeros(0)
         self.warm_start = WarmStart(self.search.network, self.search.variables)
-        has_guess = len(self.search.variables.guessed) > 0 and self.search.annotated is None
+        has_guess = len(self.search.variables.guessed) > 0 and not self.search.is_bound_to_plan()
         self.is_nearby = has_guess and self.search.failures == 0
         self.phase = _GUESSING if self.is_nearby else _IMPROVING
         self.leap = 0
         self.failures_before = 0
+        self._seek_nearby()
+
+    def _seek_nearby(self) -> None:
+        if not (self.is_nearby or self.search.is_bound_to_plan()):
+            self.search.improver = Improver(self.search.brancher)
+
+    def _demand_better(self, is_own: bool) -> bool:
+        """Go back to the root, and from there try the best solution's values first."""
+        search = self.search
+        is_possible = search.demand(self.objective, self.best_value() - 1)
+        if search.improver is not None:
+            search.improver.adopt(self.best, is_own)
+            search.brancher.follow(self.best)
+        return is_possible
 
     def advance(self) -> i64:
         if self.phase == _PROVED:
@@ -76,6 +91,10 @@ class BranchAndBound:
             return SOLUTION
         return event
 
+    def is_guessing(self) -> bool:
+        """Whether the level above the root is a warm start's, and no decision of the search."""
+        return self.phase == _GUESSING
+
     def best_value(self) -> i64:
         return value_in(self.best, self.search.store.base, self.objective)
 
@@ -91,8 +110,9 @@ class BranchAndBound:
     def _drop_guesses(self) -> None:
         self.is_nearby = False
         self._start_again(_IMPROVING)
+        self._seek_nearby()
         if len(self.best):
-            self.search.demand(self.objective, self.best_value() - 1)
+            self._demand_better(False)
 
     def _improve(self) -> None:
         search = self.search
@@ -100,7 +120,7 @@ class BranchAndBound:
         self.found = self.best
         easy = search.failures - self.failures_before <= _EASY_FAILURES
         self.failures_before = search.failures
-        if search.demand(self.objective, self.best_value() - 1):
+        if self._demand_better(True):
             reach = (self.best_value() - search.store.lo(self.objective)) >> 1
             self.leap = min(2 * self.leap + 1, reach) if easy else i64(0)
             self.phase = _LEAPING

@@ -7,7 +7,17 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import below, bit, highest, single, size, zeros
 from csp_engine.kernel.network import Network
-from csp_engine.kernel.store import CELL, CONSTANT, ENTRY, MAX_MAGNITUDE, at_most
+from csp_engine.kernel.store import (
+    BOUND_SHIFT,
+    CELL,
+    CONSTANT,
+    ENTRY,
+    MAX_MAGNITUDE,
+    at_most,
+    opposite,
+    opposite_cell,
+    value_in,
+)
 from csp_engine.kernel.tournament import Tournament
 from csp_engine.kernel.variables import ELSEWHERE, Variables
 from csp_engine.kernel.vsids import Vsids
@@ -39,6 +49,9 @@ class Brancher:
         self.activity = Vsids(0)
         self.tournament: Tournament | None = None
         self.is_shuffling = False
+        self.is_guided = False  # by a solution, whose values no later ones replace
+        self.may_be_guided = True
+        self.splits_at_conflict: i64 = 0
         self.random: i64 = 1
         self.settled: i64 = 0  # so many of the shown variables, and then the others, are fixed
 
@@ -49,6 +62,7 @@ class Brancher:
         self.settled = 0
         self.is_blaming = True
         self.is_weighed = False
+        self.is_guided = False
         self.tournament = None
         self.forget_phases()
         for x in range(len(self.blame)):
@@ -61,6 +75,13 @@ class Brancher:
     def forget_phases(self) -> None:
         for x in range(len(self.saved_phase)):
             self.saved_phase[x] = _NO_PHASE
+
+    def follow(self, solution: vec[i64]) -> None:
+        """Solution-guided search (Demirović et al., 2018)."""
+        self.is_guided = self.may_be_guided
+        for xs in (self.variables.shown, self.variables.others):
+            for x in xs:
+                self.saved_phase[x] = value_in(solution, self.store.base, x)
 
     def by_domain(self) -> tuple[i64, i64]:
         """The variable with the fewest values left, shown ones first."""
@@ -178,13 +199,35 @@ class Brancher:
         while activity.length:
             x = activity.heap[0]
             if not self.store.is_fixed(x) and x not in costs:
-                return self._split(x)
+                return self._split_as_in_conflict(x)
             activity.drop_top()
         for x in costs:
             if not self.store.is_fixed(x):
                 self.saved_phase[x] = self.variables.hints.get(x, -MAX_MAGNITUDE)
                 return self._split(x)
         return CONSTANT, 0
+
+    def _split_as_in_conflict(self, x: i64) -> tuple[i64, i64]:
+        """On the last fact about it that a conflict used, if that is open."""
+        store, cell, payload = self.store, self.activity.cells[x], self.activity.payloads[x]
+        wanted = 1 if payload < 0 else 2
+        if (
+            not payload
+            or not self.splits_at_conflict & wanted
+            or store.is_true(cell, payload)
+            or store.is_false(cell, payload)
+        ):
+            return self._split(x)
+        phase = self.saved_phase[x]
+        if phase == _NO_PHASE:
+            return self._split(x)
+        if payload > 0:
+            is_kept = payload & bit(phase - store.base[x]) != 0
+        else:
+            is_kept = (-phase if cell & 1 else phase) < payload + BOUND_SHIFT
+        if is_kept:
+            return cell, payload
+        return opposite_cell(cell, payload), opposite(payload)
 
     def save_phases(self, level: i64) -> None:
         """Phase saving: before those levels are undone, keep their values to try first."""
@@ -194,7 +237,7 @@ class Brancher:
             state = store.state[x]
             if state < 0:
                 x &= ~1
-            if state and store.is_fixed(x):
+            if state and not self.is_guided and store.is_fixed(x):
                 self.saved_phase[x] = store.lo(x)
             self.activity.offer(x)
 

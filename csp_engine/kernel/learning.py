@@ -27,6 +27,7 @@ class Learner:
         self.analysis = ConflictAnalysis(network, activity)
         self.units = vec[i64]()  # one-literal clauses that were learned above the root
         self.restarts: i64 = 0
+        self.restart_unit: i64 = _RESTART_UNIT
         self.restart_at: i64 = _RESTART_UNIT
         self.reduction_gap: i64 = _FIRST_REDUCTION
         self.reduced_at: i64 = 0
@@ -82,11 +83,11 @@ class Learner:
     def wants_reduction(self) -> bool:
         return self.analysis.conflicts >= self.reduced_at + self.reduction_gap
 
-    def restarted(self) -> None:
+    def restarted(self, is_counted: bool) -> None:
         """Call on the floor, where no reason will be needed again."""
-        self.restarts += 1
+        self.restarts += i64(is_counted)
         conflicts = self.analysis.conflicts
-        self.restart_at = conflicts + _RESTART_UNIT * _luby(self.restarts)
+        self.restart_at = conflicts + self.restart_unit * _luby(self.restarts)
         if self.wants_reduction():
             self.reduce_db(False)
             self.reduced_at = conflicts

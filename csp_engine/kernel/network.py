@@ -44,6 +44,8 @@ class Network:
         self.back = vec[i64]([_NONE] * (SLOW + 1))
         self.dispatched: i64 = 0  # how much of the trail has woken its subscribers
         self.fuel: i64 = 0
+        self.fed: i64 = 0  # all the fuel that it has been given
+        self.given: i64 = 0  # so many of the propagators are the puzzle's; lemmas follow them
 
     def add(self, propagator: Propagator) -> None:
         self.propagators = append(self.propagators, propagator)
@@ -51,6 +53,7 @@ class Network:
     def seal(self) -> None:
         count = len(self.propagators)
         cells = len(self.store.state)
+        self.given = count
         self.initial = self.store.state[:]
         self.subscribers.clear(cells)
         self.priority, self.self_waking, self.behind = zeros(count), zeros(count), zeros(count)
@@ -59,6 +62,33 @@ class Network:
             self._subscribe(index, watched_by)
         for index in range(count):
             self.behind[index] = _IDLE
+
+    def burnt(self) -> i64:
+        return self.fed - self.fuel
+
+    def size(self) -> int:
+        """About how many times a constraint names a variable."""
+        return (self.subscribers.used >> 2) + (len(self.clauses.given) >> 1)
+
+    def adopt(self, lemmas: list[Propagator]) -> None:
+        """Add implied constraints in the middle of a search. They last until the next `reset`."""
+        store = self.store
+        watched_by = vec[i64]([_NONE] * len(store.state))
+        now, store.state = store.state, store.root  # what is fixed now may be undone
+        for lemma in lemmas:
+            self.add(lemma)
+            self.priority = append(self.priority, 0)
+            self.self_waking = append(self.self_waking, 0)
+            self.behind = append(self.behind, _IDLE)
+            self._subscribe(len(self.propagators) - 1, watched_by)
+        store.state = now
+        self.wake_lemmas()
+
+    def wake_lemmas(self) -> None:
+        """They came late, so levels that still stand have not heard from them."""
+        for index in range(self.given, len(self.propagators)):
+            if self.behind[index] == _IDLE:
+                self._enqueue(index)
 
     def _subscribe(self, index: i64, watched_by: vec[i64]) -> None:
         propagator = self.propagators[index]
@@ -91,6 +121,9 @@ class Network:
         self.store.restore(self.initial)
         self.store.cause = ASSUMED
         self.dispatched = 0
+        if len(self.propagators) > self.given:
+            self.propagators = self.propagators[: self.given]
+            self.seal()
         for index in range(len(self.propagators)):
             propagator = self.propagators[index]
             propagator.stale = True
@@ -138,6 +171,8 @@ class Network:
         if guard & propagator.guard_mask and (propagator.refutes or propagator.is_active(store)):
             store.cause = 2 * index
             alive = propagator.propagate(store)
+            self.fuel -= store.overtime
+            store.overtime = 0
         propagator.unread = 0
         # What happened while a guard was open was never read.
         propagator.stale = propagator.guard_cell != CONSTANT

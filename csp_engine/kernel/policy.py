@@ -28,6 +28,7 @@ class LearningPolicy:
         # Without a plan, conflicts also steer the branching, so learning gets more credit.
         self.free_trial: i64 = 3000
         self.free_useful_skips: i64 = 5
+        self.runs_a_plan: i64 = 2  # a plan that is only advice is followed on one run in so many
         self.barren: i64 = 0  # failures since the last solution
         self.suspended_until: i64 = 0  # a count of failures; 0 if it has never been suspended
 

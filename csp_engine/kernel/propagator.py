@@ -23,6 +23,10 @@ SLOW: Final = 2
 
 UNTAGGED: Final = -1
 
+# Remainders that are not a summary.
+ENTAILED: Final = 1 << 61 | 1  # every choice of the values that are left meets it
+UNSUMMARISED: Final = ENTAILED + 1  # it depends on the value of each fixed variable
+
 
 class Propagator:
     """Enforces "if the guard holds, so does the constraint". The guard is a mask literal.
@@ -45,6 +49,7 @@ class Propagator:
         self.inbox = vec[i64]()
         self.unread: i64 = 0
         self.stale = True
+        self.is_implied = False  # by the others, so that it only saves time
 
     def watch(self, x: i64, events: i64, tag: i64 = UNTAGGED) -> None:
         self.watched = append(append(append(self.watched, x), events), tag)
@@ -70,6 +75,10 @@ class Propagator:
         """Cite facts that break the constraint. The default is all that happened in its scope."""
         for at in range(0, len(self.watched), 3):
             why.domain(self.watched[at])
+
+    def remainder(self, store: Store) -> i64:
+        """At a fixpoint, a number that with the open domains tells what is left to meet."""
+        return UNSUMMARISED
 
     def ways(self, store: Store) -> i64:
         """In how many ways it can still be met; 0 if it is settled, or cannot say."""

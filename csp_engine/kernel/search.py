@@ -13,6 +13,7 @@ from csp_engine.kernel.annotated_branching import AnnotatedBrancher
 from csp_engine.kernel.bits import zeros
 from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
 from csp_engine.kernel.decisions import Decisions
+from csp_engine.kernel.improving import Improver
 from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.policy import PROLIFIC_FAILURES, LearningPolicy
@@ -43,6 +44,8 @@ class Search:
         self.brancher = Brancher(network, variables)
         self.learner: Learner | None = None  # made on first need: easy puzzles never pay for it
         self.annotated: AnnotatedBrancher | None = None
+        self.is_planned = False  # whether this run follows the plan
+        self.improver: Improver | None = None
         self.policy = LearningPolicy()
         self.strategy: i64 = AUTO
         self.decisions = Decisions(network.store)
@@ -64,6 +67,8 @@ class Search:
         self.brancher.reset(seed)
         self.learner = None
         self.annotated = AnnotatedBrancher(self.brancher) if len(self.variables.plan) else None
+        self.is_planned = self.annotated is not None
+        self.improver = None
         self.store.is_learning = False
         self.floor = 0
         self.nodes = 1
@@ -107,11 +112,16 @@ class Search:
             # Deleting clauses would orphan what they implied on the floor, so that is done anew.
             reassumes = self.keeps_proof and learner.wants_reduction()
             self._backtrack_to(0 if reassumes else self.floor)
-            learner.restarted()
+            self._next_run(learner)
             if reassumes:
                 self._impose_assumptions()
                 return True
-        if annotated is not None:
+        if self.improver is not None and self.store.is_learning:
+            cell, payload = self.improver.decision()
+            if cell != CONSTANT:
+                self.decide(cell, payload, True)
+                return True
+        if annotated is not None and self.is_planned:
             cell, payload = annotated.decision()
             if cell != CONSTANT:
                 self.decide(cell, payload, True)
@@ -128,9 +138,23 @@ class Search:
         return True
 
     def _should_restart(self, learner: Learner) -> bool:
-        if self.annotated is None or self.annotated.gains_by_restarts:
+        if self.improver is not None and self.improver.is_nearby():
+            return self.improver.is_over()
+        annotated = self.annotated
+        if annotated is None or not self.is_bound_to_plan() or annotated.gains_by_restarts:
             return learner.wants_restart()
         return learner.wants_reduction()
+
+    def is_bound_to_plan(self) -> bool:
+        return self.annotated is not None and not self.variables.is_plan_advice
+
+    def _next_run(self, learner: Learner) -> None:
+        improver = self.improver
+        learner.restarted(improver is None or not improver.is_nearby())
+        if improver is not None:
+            improver.next_run()
+        if self.annotated is not None and self.variables.is_plan_advice:
+            self.is_planned = self.brancher.draw(self.policy.runs_a_plan) == 0
 
     def decide(self, cell: i64, payload: i64, is_open: bool) -> None:
         """Open a level on which an open literal is true."""
@@ -155,6 +179,8 @@ class Search:
         self.policy.barren += 1
         if self.annotated is not None:
             self.annotated.note_failure()
+        if self.improver is not None:
+            self.improver.note_conflict()
         learner = self.learner
         if self.store.level <= self.floor:
             self._flip(self.store.level)
@@ -167,9 +193,7 @@ class Search:
         elif self.failures < self.policy.suspended_until:
             self._flip(self.store.level)
         elif self.policy.should_start(self.solutions, self.decisions):
-            if self.policy.suspended_until:
-                self._raise_floor()
-            self._backtrack_to(self.floor)
+            self.back_to_floor()
             self.start_learning()
         else:
             self.brancher.blame_level()
@@ -203,9 +227,11 @@ class Search:
         learner.levels_skipped += self.store.level - analysis.jump - 1
         self._backtrack_to(max(self.floor, analysis.jump))
         learner.assert_clause()
-        has_plan = self.annotated is not None
-        if (has_plan or self.is_whole) and self.policy.suspends(learner, self.failures, has_plan):
+        has_plan = self.is_bound_to_plan()
+        may_suspend = has_plan or (self.is_whole and self.improver is None)
+        if may_suspend and self.policy.suspends(learner, self.failures, has_plan):
             self.store.is_learning = False
+            self.is_planned = has_plan
             learner.reduce_db(True)
         return True
 
@@ -307,12 +333,19 @@ class Search:
         """The note of each is its place, from 1."""
         store, literals = self.store, self.assumptions
         self.decide(CONSTANT, 1, False)
+        self.network.wake_lemmas()
         self.phase = _FINISHED
         for at in range(0, self.assumed, 2):
             if not store.impose(literals[at], literals[at + 1], (at >> 1) + 1):
                 return
         if self.learner is None or self.learner.reassert_units():
             self.phase = _SEARCHING
+
+    def back_to_floor(self) -> None:
+        """Call between nodes. What is fixed on the floor holds in all that is left to search."""
+        if self.policy.suspended_until and not self.store.is_learning:
+            self._raise_floor()
+        self._backtrack_to(self.floor)
 
     def is_between_nodes(self) -> bool:
         """Whether a paused search has left its last solution and its last conflict behind."""

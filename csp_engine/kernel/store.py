@@ -46,6 +46,7 @@ class Store:
         self.opened: i64 = 0
         self.cause: i64 = ASSUMED
         self.walked: i64 = 0  # entries passed on the way to past domains, and not yet paid for
+        self.overtime: i64 = 0  # fuel that a propagator's run has burnt beyond its usual effort
         self.is_learning = False  # the search is hard, so costlier pruning may pay too
 
     def new_small(self, base: i64, mask: i64) -> i64:

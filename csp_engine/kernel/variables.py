@@ -27,6 +27,8 @@ class Variables:
         self.guessed = vec[i64]()  # their hints may well be an optimum; the surest come first
         self.costs = vec[i64]()  # the objective, and whatever is the objective in other units
         self.plan = vec[BranchGroup]()  # followed before any other way of branching
+        self.is_plan_advice = False  # then it is followed only on some restarts
+        self.orders = vec[i64]()  # triples: a Boolean, and two variables whose order it gives
         self.is_shown: vec[i64] = zeros(0)
 
     def add(self, x: i64, shown: bool) -> None:

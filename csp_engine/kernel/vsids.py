@@ -21,8 +21,12 @@ class Vsids:
         self.heap: vec[i64] = zeros(cells)
         self.length: i64 = 0
         self.place = vec[i64]([-1] * cells)
+        self.cells = zeros(cells)  # the last fact about each variable
+        self.payloads = zeros(cells)
 
-    def bump(self, x: i64) -> None:
+    def bump(self, cell: i64, payload: i64) -> None:
+        x = cell if payload > 0 else cell & ~1
+        self.cells[x], self.payloads[x] = cell, payload
         self.score[x] += self.increment
         if self.place[x] >= 0:
             self._rise(x, self.place[x])

@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.constraints.base import Builder, ConstraintType
+from csp_engine.constraints.evaluated import evaluated
 from csp_engine.constraints.user_defined import post_predicate
 from csp_engine.kernel.bits import WIDTH, bit
 from csp_engine.kernel.literals import FALSE, TRUE, Lit, View
@@ -19,7 +20,7 @@ from csp_engine.lowering.numbers import Numbers
 from csp_engine.lowering.ratios import Ratios
 from csp_engine.lowering.unknowns import Unknowns
 from csp_engine.model import expressions as ops
-from csp_engine.model.errors import PuzzleError, misplaced
+from csp_engine.model.errors import PuzzleError, TooLargeError, misplaced
 from csp_engine.model.expressions import Call, Expr, Query, Unknown
 from csp_engine.propagators.extensional.forward_checking import OperandReader
 
@@ -77,7 +78,10 @@ class Conditions(Builder):
     def _reify(self, expr: Expr) -> Lit:
         gates, op = self.gates, expr.op
         if is_comparison(expr):
-            return self.comparisons.literal(expr)
+            try:
+                return self.comparisons.literal(expr)
+            except TooLargeError as error:
+                return self._reify_call(self._evaluated(expr, error))
         if isinstance(expr, Call):
             return self._reify_call(expr)
         if isinstance(expr, Query):
@@ -96,6 +100,12 @@ class Conditions(Builder):
         if op == ops.IFF:
             return gates.iff(literals[0], literals[1])
         return gates.pick([literals[0], literals[0].negated()], literals[1:])
+
+    def _evaluated(self, comparison: Expr, error: TooLargeError) -> Call:
+        call = evaluated(comparison, self.decoder.unknowns)
+        if call is None:
+            raise error
+        return call
 
     def _defined(self, expr: Expr) -> Lit:
         partial = [arg for arg in expr.args if isinstance(arg, Expr) and arg.partial]
@@ -128,7 +138,10 @@ class Conditions(Builder):
         if op == ops.NOT:
             self.enforce(expr.args[0], not truth, unless)
         elif is_comparison(expr):
-            self.comparisons.require(expr, truth, unless)
+            try:
+                self.comparisons.require(expr, truth, unless)
+            except TooLargeError as error:
+                self._enforce_call(self._evaluated(expr, error), truth, unless)
         elif isinstance(expr, Call):
             self._enforce_call(expr, truth, unless)
         elif op == ops.IFF:

@@ -14,7 +14,7 @@ from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import MAX_MAGNITUDE
 from csp_engine.kernel.variables import Variables
 from csp_engine.model.deadline import Deadline
-from csp_engine.model.errors import PuzzleError
+from csp_engine.model.errors import PuzzleError, TooLargeError
 
 MAX_CELLS: Final = 20_000_000
 _WORK_BETWEEN_CHECKS: Final = 20_000
@@ -22,7 +22,7 @@ _WORK_BETWEEN_CHECKS: Final = 20_000
 
 def check_magnitude(value: int) -> None:
     if not -MAX_MAGNITUDE < value < MAX_MAGNITUDE:
-        raise PuzzleError(
+        raise TooLargeError(
             "this expression can pass the limit of 2**61 on the size of numbers",
             None,
             "narrow the domains of its unknowns, or scale its constants down",

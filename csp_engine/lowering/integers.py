@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import WIDTH, bit, highest, places_of
 from csp_engine.kernel.literals import FALSE, TRUE, Lit, value_literals
-from csp_engine.kernel.store import CONSTANT
+from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
 from csp_engine.lowering.gates import check_magnitude
 from csp_engine.lowering.sums import Sums
 from csp_engine.lowering.terms import (
@@ -17,9 +17,11 @@ from csp_engine.lowering.terms import (
     ZERO,
     LinearTerm,
     combine,
+    minus,
     of_literal,
     of_table,
     of_variable,
+    plus,
     scaled,
 )
 from csp_engine.propagators.arithmetic.division import Division
@@ -64,14 +66,29 @@ class Integers:
             if flag.low == 0 and flag.high == 1:
                 is_set = self.sums.literal(flag, 1, 1)
                 return self.choose([is_set, is_set.negated()], [other, ZERO])
-        if a is b:
-            return self._square(self.absolute(a))
+        parabola = self._parabola(a, b)
+        if parabola is not None:
+            return parabola
         left, right = self.sums.variable(a), self.sums.variable(b)
-        if left == right:
-            return self._square(self.absolute(a))
         corners = [p * q for p in self._bounds(left) for q in self._bounds(right)]
         z, result = self._fresh(min(corners), max(corners))
         self.gates.add(Product(left, right, z), TRUE)
+        return result
+
+    def _parabola(self, a: LinearTerm, b: LinearTerm) -> LinearTerm | None:
+        """Where a - b or a + b is constant, from one square: 4ab = (a + b)**2 - (a - b)**2."""
+        gap, total, sign = minus(a, b), plus(a, b), 1
+        if gap.parts:
+            gap, total, sign = total, gap, -1
+        if gap.parts:
+            return None
+        if not gap.constant:
+            return scaled(self._square(self.absolute(a)), sign)
+        if 8 * (max(-total.low, total.high) + abs(gap.constant)) ** 2 > MAX_MAGNITUDE:
+            return None
+        fourfold = combine([self._square(self.absolute(total))], [sign], -sign * gap.constant**2)
+        _, result = self._fresh(fourfold.low // 4, fourfold.high // 4)
+        self.sums.require(combine([fourfold, result], [1, -4], 0), 0, 0, [])
         return result
 
     def _bounds(self, x: int) -> list[int]:

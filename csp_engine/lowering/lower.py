@@ -11,6 +11,7 @@ from csp_engine.lowering.cliques import merge_cliques
 from csp_engine.lowering.conditions import Conditions
 from csp_engine.lowering.equations import pair_up_bounds
 from csp_engine.lowering.gates import Gates
+from csp_engine.lowering.lengths import make_incremental, settle_chains
 from csp_engine.lowering.objective import lower_objective
 from csp_engine.lowering.planning import lower_plan
 from csp_engine.lowering.sums import Sums
@@ -23,6 +24,7 @@ from csp_engine.model.logic import defined
 from csp_engine.model.puzzle import Constraint, Puzzle
 from csp_engine.model.walking import scope_of
 from csp_engine.propagators.arithmetic.positive_cycles import detect_positive_cycles
+from csp_engine.propagators.reversible import LONG
 
 
 @final
@@ -30,6 +32,7 @@ class Lowered:
     """Each of the `optional` constraints holds only where its selector, a new Boolean, is true.
 
     With a `projection`, solutions count as different only if they may differ in those operands.
+    Tests lower `long`, to have short constraints treated as long ones are.
     """
 
     def __init__(
@@ -38,6 +41,7 @@ class Lowered:
         deadline: Deadline,
         optional: list[Constraint] | None = None,
         projection: list[object] | None = None,
+        long: int = LONG,
     ) -> None:
         gates = Gates(deadline)
         certain = [constraint.condition for constraint in puzzle.constraints]
@@ -66,10 +70,14 @@ class Lowered:
             gates.variables.show_only(projected)
         if optional is None:  # else the caller may ask what each constraint does by itself
             merge_cliques(gates)
-            pair_up_bounds(gates.network)
+            settle_chains(gates.network, long)
         detect_positive_cycles(gates.network)
+        make_incremental(gates.network, long)
+        if optional is None:
+            pair_up_bounds(gates.network)
         if puzzle.plan:
             lower_plan(unknowns, puzzle.plan)
+            gates.variables.is_plan_advice = puzzle.plan[0].is_advice
         # Without this cycle the scaffolding is freed at once, and the collector never walks it.
         conditions.numbers.builder = Builder(gates.store)
         self.runs_user_code = conditions.runs_user_code

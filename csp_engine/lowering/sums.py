@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import gcd
 from typing import final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import WIDTH, below, bit, places_of
@@ -71,8 +71,13 @@ class Sums:
         if flag is None:
             check_magnitude(ahead)
             flag = self.reified[x, y, ahead] = self.gates.new_literal()
-            self.gates.add(Precedence(flag, x, y, ahead, behind), TRUE)
+            self.add_precedence(flag, x, y, ahead, behind)
         return flag
+
+    def add_precedence(self, flag: Lit, x: i64, y: i64, ahead: i64, behind: i64) -> None:
+        self.gates.add(Precedence(flag, x, y, ahead, behind), TRUE)
+        variables = self.gates.variables
+        variables.orders = append(append(append(variables.orders, flag.cell), x), y)
 
     def require_either(self, one: LinearTerm, other: LinearTerm) -> bool:
         """That one term or the other is at most 0, if they are differences that cannot both be."""
@@ -84,9 +89,7 @@ class Sums:
         if min(one.high, other.high) <= 0 or max(one.low, other.low) > 0:
             return False
         check_magnitude(abs(one.constant) + abs(other.constant))
-        self.gates.add(
-            Precedence(self.gates.new_literal(), x, y, one.constant, other.constant), TRUE
-        )
+        self.add_precedence(self.gates.new_literal(), x, y, one.constant, other.constant)
         return True
 
     def _mask(self, term: LinearTerm, x: int, low: int, high: int) -> i64:

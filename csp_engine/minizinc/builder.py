@@ -44,7 +44,8 @@ class PuzzleBuilder:
         for item in program.items:
             self._survey(item)
         self.unbounded = Unbounded(program, deadline)
-        self.stages = [] if free else stages_of(program.search, self.puzzle.warnings)
+        self.is_free = free
+        self.stages = stages_of(program.search, [] if free else self.puzzle.warnings)
 
     def build(self) -> Puzzle:
         program, puzzle = self.program, self.puzzle
@@ -67,7 +68,9 @@ class PuzzleBuilder:
         for stage in self.stages:
             operands = [variable.operand for variable in stage.variables]
             unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
-            puzzle.plan.append(Phase(unknowns, stage.variable_choice, stage.value_choice))
+            puzzle.plan.append(
+                Phase(unknowns, stage.variable_choice, stage.value_choice, self.is_free)
+            )
         for variable in program.variables:
             variable.definition = None  # without these cycles, the program is freed at once
         return puzzle

@@ -50,6 +50,10 @@ class UndefinedError(PuzzleError):
     """
 
 
+class TooLargeError(PuzzleError):
+    """Some value of an expression does not fit in a machine word."""
+
+
 class TooManyWorldsError(PuzzleError):
     """`knows` would have to look at more worlds than the limit."""
 

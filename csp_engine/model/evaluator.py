@@ -18,7 +18,7 @@ UNDEFINED: Final = object()
 class Evaluator:
     """The values of expressions under one assignment, which is indexed by `Unknown.number`."""
 
-    def __init__(self, assignment: Sequence[object]) -> None:
+    def __init__(self, assignment: Sequence[object] | dict[int, object]) -> None:
         self.assignment = assignment
         self.known: dict[Expr, object] = {}
 

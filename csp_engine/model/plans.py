@@ -39,7 +39,14 @@ VALUE_CHOICES: Final = (
 class Phase:
     """These unknowns are all fixed before the next phase starts. False is less than true."""
 
-    def __init__(self, unknowns: list[Unknown], variable_choice: str, value_choice: str) -> None:
+    def __init__(
+        self,
+        unknowns: list[Unknown],
+        variable_choice: str,
+        value_choice: str,
+        is_advice: bool = False,
+    ) -> None:
         self.unknowns = unknowns
         self.variable_choice = variable_choice  # one of VARIABLE_CHOICES
         self.value_choice = value_choice  # one of VALUE_CHOICES
+        self.is_advice = is_advice  # the search may also go its own way

@@ -9,10 +9,11 @@ from mypy_extensions import mypyc_attr
 from csp_engine.model.deadline import StoppedError
 from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.puzzle import Puzzle
+from csp_engine.solving.counting import TURN, RivalCount
 from csp_engine.solving.knowledge import announced
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.optimising import StagedOptimiser, needs_stages
-from csp_engine.solving.outcome import OUT_OF_BUDGET, Satisfied
+from csp_engine.solving.outcome import FAILURE, OUT_OF_BUDGET, Outcome, Satisfied
 from csp_engine.solving.questions import Asked, answer_queries
 from csp_engine.solving.solutions import Assignment, SolutionData
 from csp_engine.solving.solver import UNLIMITED, Solver
@@ -141,9 +142,7 @@ class SolverEnumeration(Enumeration):
         try:
             while not self.is_over:
                 solver = self._resumed()
-                outcome = solver.count(limits) if is_counting else solver.next(limits, budget)
-                if is_counting:
-                    self.found = solver.solutions
+                outcome = self._count_on(solver) if is_counting else solver.next(limits, budget)
                 if isinstance(outcome, Satisfied):
                     solution = Assignment(self.puzzle, outcome.assignment)
                     if not outcome.is_improvement:
@@ -162,6 +161,20 @@ class SolverEnumeration(Enumeration):
             self.close()
             raise
         return None
+
+    def _count_on(self, solver: Solver) -> Outcome:
+        rival: RivalCount | None = None
+        while True:
+            outcome = solver.count(self.limits, TURN)
+            self.found = solver.solutions
+            if outcome is not OUT_OF_BUDGET:
+                return outcome
+            if solver.solutions and not solver.runs_user_code:
+                rival = rival or RivalCount(solver.puzzle, solver.optimum(), self.limits)
+                total = rival.take_turn(solver.solutions)
+                if total is not None:
+                    self.found = solver.solutions = total
+                    return FAILURE
 
     def _resumed(self) -> Solver:
         solver = self.solver

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -11,14 +11,17 @@ from csp_engine.kernel.analysis import analyze_final
 from csp_engine.kernel.bits import enlarged, zeros
 from csp_engine.kernel.branch_and_bound import BranchAndBound
 from csp_engine.kernel.branching import AUTO, BY_CLUE, BY_DOMAIN
+from csp_engine.kernel.counting import PartCounter
 from csp_engine.kernel.literals import Lit
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL
+from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.search import EXHAUSTED, IMPROVED, PAUSED, SOLUTION, Search
 from csp_engine.kernel.store import value_in
 from csp_engine.lowering.lower import Lowered
 from csp_engine.model.deadline import Deadline, MemoryLimitError, Relay, StoppedError
 from csp_engine.model.interpreter import DEEP_RECURSION, CollectorPause
 from csp_engine.model.puzzle import Constraint, Puzzle
+from csp_engine.propagators.reversible import LONG
 from csp_engine.solving.build import BUILD
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import (
@@ -45,6 +48,12 @@ _BUDGETED_SLICE: Final = 20_000  # the same in both builds, so that they stop at
 _PROPAGATING: Final = 0
 _FINDING: Final = 1
 _COUNTING: Final = 2
+_SETTLING: Final = 3
+_DIVIDING: Final = 4
+
+# A search has stalled after this much fuel without a solution, and so much more for each cell.
+_STALL: Final = 8_000_000
+_STALL_A_WATCH: Final = 3_000
 
 
 @final
@@ -61,12 +70,14 @@ class Solver:
         deadline: Deadline,
         optional: list[Constraint] | None = None,
         projection: list[object] | None = None,
+        long: int = LONG,
     ) -> None:
         self.puzzle = puzzle
         self.relay = Relay(deadline)  # users' constraints keep it
         with CollectorPause(), DEEP_RECURSION:
-            lowered = Lowered(puzzle, self.relay, optional, projection)
+            lowered = Lowered(puzzle, self.relay, optional, projection, long)
         # By the next call, what a user's function reads may have changed.
+        self.runs_user_code = lowered.runs_user_code
         self.is_reusable = not lowered.runs_user_code
         self.network = lowered.network
         self.store = lowered.network.store
@@ -88,6 +99,12 @@ class Solver:
         self.unchecked = 0  # by earlier ones, since the clock was last read for them
         self.charged_nodes: i64 = 0
         self.charged_failures: i64 = 0
+        self.counter: PartCounter | None = None
+        self.presolver: Any = None  # made, and imported, on first need
+        self.patience = _STALL
+        self.stalled = 0  # fuel since the last solution or question
+        self.stalls = 0  # how often that has passed the patience, which doubles each time
+        self.stalled_nodes: i64 = 0  # the search's, before the last slice
 
     def restart(self, branch: str = "auto", seed: int = 0) -> None:
         """Search afresh: nothing is kept from an earlier search, not even the root's pruning."""
@@ -100,6 +117,9 @@ class Solver:
         self.root = FAILURE if self.search.failures else None
         self.is_started = True
         self.solutions = self.charged_nodes = self.charged_failures = 0
+        self.stalled = self.stalls = 0
+        self.patience = _STALL + _STALL_A_WATCH * self.network.size()
+        self.presolver = None
 
     def next(self, limits: Limits, budget: int = UNLIMITED) -> Outcome:
         """Go on to an improvement, or to a solution that is new in some shown unknown."""
@@ -119,7 +139,7 @@ class Solver:
             self.restart()
         if self.root is None:
             self.charged_nodes = self.search.nodes  # each question has a root of its own
-            outcome = self.propagate(limits)
+            outcome = self._run(_SETTLING, limits, UNLIMITED)
             if isinstance(outcome, Stopped):
                 return outcome
             self.root = outcome
@@ -147,6 +167,7 @@ class Solver:
             return root
         length = self._gather(assumptions)
         self.search.assume(self.assumed, length, core)
+        self.stalled = self.stalls = 0
         outcome = self.next(limits, budget)
         if outcome is not FAILURE:
             return outcome
@@ -184,9 +205,29 @@ class Solver:
     def keep_ties(self, optimum: int) -> None:
         """After `restart`: for good, seek only where the objective's variable has this value."""
         assert self.optimiser is not None
-        x, self.optimiser = self.optimiser.objective, None
+        x, self.optimiser, self.search.improver = self.optimiser.objective, None, None
         if not (self.store.lower_hi(x, optimum, 0) and self.store.raise_lo(x, optimum, 0)):
             self.root = FAILURE
+
+    def optimum(self) -> int | None:
+        """The value of the objective's variable in the best solution so far, if it has one."""
+        return None if self.optimiser is None else self.optimiser.best_value()
+
+    def divide(self, optimum: int | None, limits: Limits) -> None:
+        """For good, serve only `count_by_parts`. There must be a solution."""
+        network = self.network
+        kept = [each for each in network.propagators if not each.is_implied]
+        network.propagators = vec[Propagator](kept)
+        network.seal()
+        self.restart()
+        if optimum is not None:
+            self.keep_ties(optimum)
+        self.propagate(limits).decided()
+        self.counter = PartCounter(network, self.search.variables)
+
+    def count_by_parts(self, limits: Limits, budget: int) -> Outcome:
+        """Go on towards the `counter`'s total."""
+        return self._run(_DIVIDING, limits, budget)
 
     def _run(self, goal: int, limits: Limits, budget: int) -> Outcome:
         """The only loop that refuels the kernel. Between slices of work it heeds the limits."""
@@ -199,12 +240,17 @@ class Solver:
                 limits.poll()
             while True:
                 fuel = _SLICE if budget == UNLIMITED else min(budget - self.spent, _BUDGETED_SLICE)
+                self.network.fed += fuel - self.network.fuel
                 self.network.fuel = fuel
+                self.stalled_nodes = self.search.nodes
                 outcome = self._step(goal)
                 self.spent += fuel - int(self.network.fuel)
+                self.stalled += fuel - int(self.network.fuel)
                 self._charge(limits)
                 if outcome is not None:
                     return outcome
+                if self.stalled > self.patience << self.stalls and self._may_presolve(goal):
+                    self._presolve(limits)
                 if self.store.top > MAX_TRAIL_WORDS:
                     raise MemoryLimitError
                 limits.poll()
@@ -213,9 +259,30 @@ class Solver:
         except StoppedError as error:
             return Stopped(error)
 
+    def _may_presolve(self, goal: int) -> bool:
+        if goal in (_PROPAGATING, _DIVIDING) or not self.search.is_between_nodes():
+            return False
+        return self.optimiser is None or not self.store.level or not self.optimiser.is_guessing()
+
+    def _presolve(self, limits: Limits) -> None:
+        if self.presolver is None:
+            from csp_engine.presolve.presolver import Presolver
+
+            self.presolver = Presolver(self.search)
+        objective = None if self.optimiser is None else self.optimiser.objective
+        is_creeping = self.search.nodes == self.stalled_nodes
+        if self.presolver.consult(self.stalled, objective, is_creeping, limits):
+            self.patience = min(self.patience, _STALL_A_WATCH * self.network.size())
+            self.stalled = 0
+        else:
+            self.stalls += 1
+
     def _step(self, goal: int) -> Outcome | None:
         """None if the fuel ran out."""
-        if goal == _PROPAGATING:
+        if goal == _DIVIDING:
+            assert self.counter is not None
+            return FAILURE if self.counter.advance() else None
+        if goal in (_PROPAGATING, _SETTLING):
             ending = self.network.propagate()
             return None if ending == OUT_OF_FUEL else FAILURE if ending == FAILED else FIXPOINT
         optimiser = self.optimiser
@@ -225,6 +292,7 @@ class Solver:
                 return None if event == PAUSED else FAILURE
             if event == SOLUTION:
                 self.solutions += 1
+                self.stalled = 0
             if goal == _FINDING:
                 states = self.store.state[:] if optimiser is None else optimiser.found
                 return Satisfied(self.decoder, states, self.store.base, event == IMPROVED)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import EVERY
 from csp_engine.kernel.literals import Lit, cells_of, masks_of
-from csp_engine.kernel.propagator import QUICK, STEADY, Propagator
+from csp_engine.kernel.propagator import ENTAILED, QUICK, STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 
@@ -76,6 +76,15 @@ class Cardinality(Propagator):
             if wanted and why.state(self.cells[at]) & lost == 0:
                 why.lost(self.cells[at], lost)
                 wanted -= 1
+
+    def remainder(self, store: Store) -> i64:
+        true, false = self._tally(store)
+        count = len(self.cells)
+        is_met = count - false <= self.max_true and count - true <= self.max_false
+        if is_met:
+            return ENTAILED
+        # A literal may be settled while its variable is open, so the key does not count those.
+        return true * (count + 1) + false
 
     def is_choice(self) -> bool:
         return self.max_true == 1 and self.max_false == len(self.cells) - 1

@@ -5,7 +5,14 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import below, highest, lowest
-from csp_engine.kernel.propagator import ANY_CHANGE, BOUNDS, QUICK, Propagator
+from csp_engine.kernel.propagator import (
+    ANY_CHANGE,
+    BOUNDS,
+    ENTAILED,
+    QUICK,
+    UNSUMMARISED,
+    Propagator,
+)
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.kernel.variables import ELSEWHERE, PAGE_SIZE
@@ -37,6 +44,10 @@ class PageChannel(Propagator):
                 return True
             low, high = store.bounds(self.x)
         return False
+
+    def remainder(self, store: Store) -> i64:
+        low, high = store.bounds(self.x)
+        return UNSUMMARISED if low - PAGE_SIZE < self.first <= high else ENTAILED
 
     def _align(self, store: Store, low: i64, high: i64) -> bool:
         """The bounds are counted from the page's first value."""

@@ -5,7 +5,7 @@ from typing import final
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import shifted, single, size
-from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, Propagator
+from csp_engine.kernel.propagator import ANY_CHANGE, ENTAILED, FIXED, QUICK, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 
@@ -79,6 +79,10 @@ class NotEqual(Propagator):
         if single(right):
             return store.narrow(self.x, ~clash, 0)
         return not single(left) or store.narrow(self.y, ~shifted(left, -self.shift), 0)
+
+    def remainder(self, store: Store) -> i64:
+        may_clash = store.state[self.x] & shifted(store.state[self.y], self.shift)
+        return i64(0) if may_clash else ENTAILED
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
         why.domain(self.y if cell == self.x else self.x)

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import bit
 from csp_engine.kernel.propagator import (
     BOUNDS,
+    ENTAILED,
     FIXED,
     HIGH_LOWERED,
     LOW_RAISED,
@@ -51,6 +52,17 @@ class LinearLessEqual(Propagator):
             if abs(weights[at]) * (high - low) > slack:
                 self.shorten(store, at, slack, at)
         return True
+
+    def remainder(self, store: Store) -> i64:
+        most = self.greatest(store)
+        return ENTAILED if most <= self.limit else most
+
+    def greatest(self, store: Store) -> i64:
+        most: i64 = 0
+        for at in range(len(self.xs)):
+            low, high = store.bounds(self.xs[at])
+            most += max(self.weights[at] * low, self.weights[at] * high)
+        return most
 
     def shorten(self, store: Store, at: i64, slack: i64, note: i64) -> i64:
         """Let a term rise by no more than the slack. Returns how far it then can."""

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import zeros
-from csp_engine.kernel.propagator import BOUNDS, Propagator
+from csp_engine.kernel.propagator import BOUNDS, ENTAILED, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.propagators.arithmetic.linear import LinearLessEqual
@@ -60,6 +60,11 @@ class LinearEqual(Propagator):
                     ranges[at] = left
                 widest = max(widest, ranges[at])
         return True
+
+    def remainder(self, store: Store) -> i64:
+        most = self.upper.greatest(store)
+        is_met = most <= self.upper.limit and self.lower.greatest(store) <= self.lower.limit
+        return ENTAILED if is_met else most
 
     def explain(self, why: Reason, cell: i64, needed: i64, note: i64) -> None:
         (self.lower if note & 1 else self.upper).explain(why, cell, needed, note >> 1)

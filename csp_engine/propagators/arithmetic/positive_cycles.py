@@ -81,6 +81,7 @@ class PositiveCycles(Propagator):
         for x in vast:
             self.watch(x, BOUNDS)
         self.effort = 1
+        self.is_implied = True
 
     def reset(self) -> None:
         self.opened = -1

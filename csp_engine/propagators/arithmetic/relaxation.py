@@ -32,6 +32,7 @@ class Relaxation(Propagator):
         self.blend = LinearLessEqual(row.xs, zeros(len(row.xs)), 0)
         self.price: i64 = _NONE  # the one that `blend` is at
         self.idempotent = True
+        self.is_implied = True
         for x in row.xs:
             self.watch(x, BOUNDS)
 

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import lowest, size
-from csp_engine.kernel.propagator import ANY_CHANGE, QUICK, Propagator
+from csp_engine.kernel.propagator import ANY_CHANGE, ENTAILED, QUICK, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 
@@ -65,6 +65,9 @@ class BinaryTable(Propagator):
     def explain_refutation(self, why: Reason, note: i64) -> None:
         why.domain(self.x)
         why.lost(self.y, self._partners_of(why.state(self.x)))
+
+    def remainder(self, store: Store) -> i64:
+        return i64(0) if self.ways(store) else ENTAILED
 
     def ways(self, store: Store) -> i64:
         rest, right = store.state[self.x], store.state[self.y]

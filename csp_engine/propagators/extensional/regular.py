@@ -74,20 +74,24 @@ class Regular(Propagator):
                 previous = literal
         self.effort += len(options) * words * (4 + len(jumps))
 
-    def _step(self, place: i64, word: i64) -> i64:
+    def step(self, reached: vec[i64], place: i64, word: i64) -> i64:
         """One word of the states that follow those before a place."""
         at = place * self.words
-        states = self.reached[at + word]
+        states = reached[at + word]
         result = (states & self.onward[word]) << 1 & EVERY | states & self.staying[word]
         if word:
-            result |= (self.reached[at + word - 1] & self.onward[word - 1]) >> WIDTH - 1
+            result |= (reached[at + word - 1] & self.onward[word - 1]) >> WIDTH - 1
         for jump in range(len(self.jumpers)):
             state = self.jumpers[jump]
-            if self.reached[at + state // WIDTH] & bit(state % WIDTH):
+            if reached[at + state // WIDTH] & bit(state % WIDTH):
                 result |= self.jumps[jump * self.words + word]
         return result
 
-    def _allowed(self, place: i64, word: i64) -> i64:
+    def read_options(self, store: Store, place: i64) -> None:
+        for at in range(self.starts[place], self.starts[place + 1]):
+            self.is_allowed[at] = store.state[self.cells[at]] & self.masks[at]
+
+    def allowed(self, place: i64, word: i64) -> i64:
         states: i64 = 0
         for at in range(self.starts[place], self.starts[place + 1]):
             if self.is_allowed[at]:
@@ -99,7 +103,7 @@ class Regular(Propagator):
         self.reached[0] = 1
         for place in range(self.length):
             for word in range(words):
-                states = self._step(place, word) & self._allowed(place, word)
+                states = self.step(self.reached, place, word) & self.allowed(place, word)
                 self.reached[(place + 1) * words + word] = states
         accepted: i64 = 0
         for word in range(words):
@@ -107,10 +111,10 @@ class Regular(Propagator):
             accepted |= self.final[word] & self.reached[self.length * words + word]
         return accepted != 0
 
-    def _step_back(self, place: i64) -> None:
+    def step_back(self, place: i64) -> None:
         live, spare, words = self.live, self.spare, self.words
         for word in range(words):
-            spare[word] = live[word] & self._allowed(place, word)
+            spare[word] = live[word] & self.allowed(place, word)
         for word in range(words):
             ahead = spare[word] >> 1 | (
                 (spare[word + 1] & 1) << WIDTH - 1 if word + 1 < words else i64(0)
@@ -137,7 +141,7 @@ class Regular(Propagator):
                     support |= through & self.entered[at * words + word]
                 if not support and not store.narrow(self.cells[at], ~self.masks[at], at):
                     return False
-            self._step_back(place)
+            self.step_back(place)
         return True
 
     def explain_refutation(self, why: Reason, note: i64) -> None:
@@ -159,13 +163,13 @@ class Regular(Propagator):
                     continue
                 leak: i64 = 0
                 for word in range(words):
-                    through = self._step(place, word) & self.live[word]
+                    through = self.step(self.reached, place, word) & self.live[word]
                     leak |= through & self.entered[at * words + word]
                 if leak:
                     why.lost(self.cells[at], self.masks[at])
                 else:
                     self.is_allowed[at] = why.store.root[self.cells[at]] & self.masks[at]
-            self._step_back(place)
+            self.step_back(place)
 
 
 def _split(sets: list[int], words: int) -> vec[i64]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import zeros
@@ -40,6 +41,15 @@ class Circuit(Propagator):
         self.chained: i64 = 0
         self.backoff = Backoff(_LONGEST_BACKOFF)
         self.watch_each_once(self.cells)
+        # A run is the edges from one node on one cell: where each starts, and its disjoint masks.
+        self.runs, self.unions = vec[i64](), vec[i64]()
+        for edge in range(len(self.cells)):
+            is_new = not edge or graph.ends[2 * edge] != graph.ends[2 * edge - 2]
+            if is_new or self.cells[edge] != self.cells[edge - 1]:
+                self.runs, self.unions = append(self.runs, edge), append(self.unions, 0)
+            self.unions[len(self.unions) - 1] |= self.masks[edge]
+        self.runs = append(self.runs, len(literals))
+        self.chosen = self.runs[:]  # in each run, the edge that was last seen to be true
         self.effort += 4 * len(literals)
 
     def propagate(self, store: Store) -> bool:
@@ -48,8 +58,9 @@ class Circuit(Propagator):
             successor[node] = _NONE
             has_predecessor[node] = 0
         cells, masks, state = self.cells, self.masks, store.state
-        for edge in range(len(cells)):
-            if state[cells[edge]] & ~masks[edge] == 0:
+        for run in range(len(self.unions)):
+            edge = self._true_edge(store, run)
+            if edge != _NONE:
                 if has_predecessor[graph.ends[2 * edge + 1]]:
                     return True  # the successors' own `distinct` will fail
                 successor[graph.ends[2 * edge]] = graph.ends[2 * edge + 1]
@@ -69,6 +80,18 @@ class Circuit(Propagator):
                 return self.refute(store, way)
         self.backoff.after(False)
         return True
+
+    def _true_edge(self, store: Store, run: i64) -> i64:
+        masks, values = self.masks, store.state[self.cells[self.runs[run]]]
+        if values & ~self.unions[run]:
+            return _NONE
+        if values & ~masks[self.chosen[run]] == 0:
+            return self.chosen[run]
+        for edge in range(self.runs[run], self.runs[run + 1]):
+            if values & masks[edge]:
+                self.chosen[run] = edge
+                return i64(_NONE) if values & ~masks[edge] else edge
+        return _NONE
 
     def _should_flood(self, store: Store) -> bool:
         return store.level == 0 or (store.is_learning and self.backoff.is_over())

@@ -13,9 +13,11 @@ from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.propagators.backoff import Backoff
 from csp_engine.propagators.graph.adjacency import Graph
+from csp_engine.propagators.graph.bypasses import Bypasses
 
 _NONE: Final = -1
 _DEAD: Final = -1  # in `order`; 0 is "not reached"
+_LONGEST_BACKOFF: Final = 256
 _PAIR: Final = 1 << 30  # a note holds two nodes: one that is cut off, and 1 + a cut vertex
 
 # Marks of the floods that explain.
@@ -59,15 +61,28 @@ class Connectivity(Propagator):
         self.stack = zeros(size)
         self.effort += 2 * len(graph.targets)
         self.idempotent = True
-        self.backoff = Backoff(
-            0
-        )  # may be lengthened only where another propagator has the last word
+        # May be lengthened only where another propagator has the last word, or by `look_locally`.
+        self.backoff = Backoff(0)
+        self.bypasses: Bypasses | None = None
+
+    def look_locally(self) -> None:
+        """On a large graph, put off the pass while the open nodes are seen to stay in one piece."""
+        if self.backoff.longest == 0 and self.own == self.graph.size:
+            self.bypasses = Bypasses(self.graph, self.cells, self.masks)
+            self.backoff = Backoff(_LONGEST_BACKOFF)
+            for node in range(self.own):
+                self.watched[3 * node + 2] = node
 
     def reset(self) -> None:
         self.backoff.reset()
+        if self.bypasses is not None:
+            self.bypasses.forget()
 
     def propagate(self, store: Store) -> bool:
-        if not self.backoff.is_over():
+        bypasses = self.bypasses
+        if not self.backoff.is_over() and (
+            bypasses is None or bypasses.go_round(store, self.inbox, self.unread, self.effort)
+        ):
             return True
         before = store.top
         alive = self._prune(store)
@@ -86,6 +101,8 @@ class Connectivity(Propagator):
                 root = node
         if root == _NONE:
             return True
+        if self.bypasses is not None:
+            self.bypasses.note_one_piece(store)
         if not self._search(store, root):
             return False
         for node in range(self.own):

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import WIDTH, lowest, single, size, zeros
 from csp_engine.kernel.literals import View
-from csp_engine.kernel.propagator import ANY_CHANGE, FIXED, QUICK, STEADY, Propagator
+from csp_engine.kernel.propagator import ANY_CHANGE, ENTAILED, FIXED, QUICK, STEADY, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import Store
 from csp_engine.propagators.backoff import Backoff
@@ -205,6 +205,16 @@ class AllDifferent(Propagator):
                 union |= why.state(xs[at]) << shifts[at]
             for at in range(len(xs)):
                 why.within(xs[at], union >> shifts[at])
+
+    def remainder(self, store: Store) -> i64:
+        """The values of the fixed members have left the others."""
+        seen: i64 = 0
+        for at in range(len(self.xs)):
+            values = store.state[self.xs[at]] << self.shifts[at]
+            if seen & values:
+                return 0
+            seen |= values
+        return ENTAILED
 
     def add_pressure(self, store: Store, pressure: vec[i64]) -> None:
         xs, shifts, root = self.xs, self.shifts, store.root

@@ -44,7 +44,7 @@ class Timetable(Propagator):
         for at, view in enumerate(operands[:-1]):
             self.watch(view.x, BOUNDS if at < count else LOW_RAISED)
         self.watch(operands[-1].x, HIGH_LOWERED)
-        self.effort += count * count // 4
+        self.effort += count * min(count, 64) // 4
 
     def _lo(self, store: Store, at: i64) -> i64:
         return store.lo(self.xs[at]) + self.offsets[at]
@@ -108,12 +108,24 @@ class Timetable(Propagator):
         start, end = self.when[2 * task], self.when[2 * task + 1]
         return self.sure_need[task] > 0 and start <= self.times[step] < end
 
+    def _step_at(self, time: i64) -> i64:
+        """The last step that starts by then, or else the first."""
+        low: i64 = 0
+        high = self.steps
+        while high - low > 1:
+            middle = (low + high) >> 1
+            if self.times[middle] <= time:
+                low = middle
+            else:
+                high = middle
+        return low
+
     def _move(self, store: Store, task: i64, capacity: i64) -> bool:
         times, loads, x, offset = self.times, self.loads, self.xs[task], self.offsets[task]
         length = self._lo(store, self.count + task)
         room = capacity - self._lo(store, 2 * self.count + task)
         start = self._lo(store, task)
-        step: i64 = 0
+        step = self._step_at(start)
         while step < self.steps and times[step] < start + length:
             if loads[step] > room and times[step + 1] > start and not self._is_own(task, step):
                 note = (times[step + 1] - 1) * _MOMENT + 4 * task + _LATER
@@ -122,7 +134,7 @@ class Timetable(Propagator):
                 start = self._lo(store, task)
             step += 1
         start = self._hi(store, task)
-        step = self.steps - 1
+        step = min(self._step_at(start + length), self.steps - 1)
         while step >= 0 and times[step + 1] > start:
             if loads[step] > room and times[step] < start + length and not self._is_own(task, step):
                 note = times[step] * _MOMENT + 4 * task + _EARLIER

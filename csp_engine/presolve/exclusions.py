@@ -1,0 +1,42 @@
+"""From pairs of literals that exclude each other to cliques, of which at most one is true."""
+
+from __future__ import annotations
+
+from csp_engine.presolve.rows import NO_PREMISES, Effort, Premises
+
+Literal = tuple[int, int]
+
+
+class Exclusions:
+    def __init__(self) -> None:
+        self._rivals: dict[Literal, dict[Literal, Premises]] = {}
+
+    def add(self, one: Literal, other: Literal, premises: Premises) -> None:
+        self._rivals.setdefault(one, {})[other] = premises
+        self._rivals.setdefault(other, {})[one] = premises
+
+    def cliques(self, effort: Effort) -> list[tuple[list[Literal], Premises]]:
+        """They are grown greedily, and cover every pair."""
+        found = []
+        covered: dict[Literal, set[Literal]] = {literal: set() for literal in self._rivals}
+        for first, rivals in self._rivals.items():
+            for second in rivals:
+                if second not in covered[first]:
+                    clique, premises = self._grown(first, second, effort)
+                    found.append((clique, premises))
+                    for member in clique:
+                        covered[member].update(clique)
+        return found
+
+    def _grown(
+        self, first: Literal, second: Literal, effort: Effort
+    ) -> tuple[list[Literal], Premises]:
+        clique, premises = [first], NO_PREMISES
+        options = [second, *self._rivals[first]] if effort.left > 0 else [second]
+        while options:
+            effort.spend(len(options) // 4)
+            rivals = self._rivals[options[0]]
+            premises = premises.union(*[rivals[member] for member in clique])
+            clique.append(options[0])
+            options = [option for option in options if option in rivals]
+        return clique, premises

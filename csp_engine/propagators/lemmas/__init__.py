@@ -1,0 +1,1 @@
+"""Implied constraints, which are added when a search stalls."""
