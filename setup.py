@@ -20,6 +20,7 @@ GROUPS = {
     "lowering": [
         "constraints/*.py",
         "lowering/*.py",
+        "presolve/colour_classes.py",
         "presolve/tabu.py",
         "solving/enumeration.py",
         "solving/knowledge.py",

@@ -57,9 +57,16 @@ class Times:
 
 @contextmanager
 def engine() -> Iterator[Solver]:
-    """Our solver, registered in a folder that is then thrown away."""
+    """Our solver, where Gecode is there to race it."""
     if shutil.which("minizinc") is None or shutil.which("fzn-gecode") is None:
         raise SkippedError("`apt install minizinc flatzinc`")
+    with registered() as solver:
+        yield solver
+
+
+@contextmanager
+def registered() -> Iterator[Solver]:
+    """Our solver, registered in a folder that is then thrown away."""
     with tempfile.TemporaryDirectory() as folder:
         _output(*_CSP, "register", "--dir", folder)
         (configuration,) = Path(folder).glob("*.msc")

@@ -2,7 +2,8 @@
 
 The tests run its first seeds, and `python -m tests.campaign SECONDS [FIRST_SEED]` goes on. Each
 model is written twice, as text and for CP-SAT, whose side uses none of our code. The whole sets of
-(optimal) solutions must agree with learning off, on, and switched on and off during the search.
+(optimal) solutions must agree with learning off, on, and switched on and off during the search,
+and with presolve, neighbourhoods and counting by parts forced on.
 """
 
 import itertools
@@ -18,6 +19,7 @@ from ortools.sat.python import cp_model
 from csp_engine.model.deadline import Deadline
 from csp_engine.solving.solver import Solver
 from csp_engine.testing.solutions import by_search
+from tests.forcing import check_forced
 from tests.harness import ground
 
 MAX_SOLUTIONS = 400
@@ -50,7 +52,7 @@ class Twin:
             self.declare(f"x{number}", values, dice.choice(values))
         self.names = list(self.xs)
         kinds = [self.linear, self.clause, self.clause, self.cage, self.function, self.table]
-        kinds += [self.count, self.element, self.distinct]
+        kinds += [self.count, self.element, self.distinct, self.congruence]
         for _ in range(dice.randint(len(self.names), 2 * len(self.names))):
             dice.choice(kinds)()
         dice.choice([self.circuit, self.runs, self.loop, self.connected, self.clause])()
@@ -98,6 +100,13 @@ class Twin:
             f"rule {' + '.join(f'{w} * {x}' for x, w in terms.items())} {sign} {total}"
         )
         self.model.add(COMPARISONS[sign](sum(w * self.xs[x] for x, w in terms.items()), total))
+
+    def congruence(self):
+        names, modulus = self.some(self.dice.randint(2, 5)), self.dice.randint(2, 4)
+        residue = sum(self.planted[name] for name in names) % modulus
+        self.lines.append(f"rule sum({', '.join(names)}) % {modulus} = {residue}")
+        multiple = modulus * self.model.new_int_var(-500, 500, "")
+        self.model.add(sum(self.xs[name] for name in names) == multiple + residue)
 
     def distinct(self):
         names = list({self.planted[name]: name for name in self.some(7)}.values())
@@ -189,8 +198,8 @@ class Twin:
             self.lines.append(f"rule cumulative([{', '.join(names)}], {lengths}, {needs}, 5)")
             self.model.add_cumulative(tasks, needs, 5)
         else:
-            self.lines.append(f"rule no_overlap([{', '.join(names[:2])}], {lengths[:2]})")
-            self.model.add_no_overlap(tasks[:2])
+            self.lines.append(f"rule no_overlap([{', '.join(names[:3])}], {lengths[:3]})")
+            self.model.add_no_overlap(tasks[:3])
 
     def inverse(self):
         there, back = ([self.declare(f"{p}{at}", [0, 1, 2], 0) for at in range(3)] for p in "uv")
@@ -270,6 +279,11 @@ def compare(seed):
         case = "\n".join([f"seed {seed}, patience {policy.patience}:", *twin.lines])
         assert sorted(found) == sorted(expected), case
         seen["failures met"] += solver.search.failures
+    try:
+        seen["lemmas"] += check_forced(puzzle, expected, seed % 2 * seed)
+    except AssertionError as error:
+        error.add_note(case)
+        raise
     return seen
 
 

@@ -5,6 +5,7 @@ from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.model.source import Source
 from csp_engine.testing.reasons import check_reasons
 from csp_engine.testing.solutions import check_solutions
+from tests.forcing import check_forced
 
 
 def ground(text, relations=BUILT_IN, **params):
@@ -17,6 +18,7 @@ def check(text, seed=0, descents=12):
     try:
         solutions = check_solutions(puzzle)
         check_reasons(puzzle, seed, descents)
+        check_forced(puzzle, solutions, seed)
     except Exception as error:
         error.add_note(text)
         raise

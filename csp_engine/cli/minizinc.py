@@ -60,9 +60,9 @@ def register(folder: Path | None, force: bool) -> int:
 @click.option("-a", "everything", is_flag=True, help="Print all solutions, or each better one.")
 @click.option("-n", "most", type=click.IntRange(0), metavar="N", help="Stop after N solutions.")
 @click.option("-i", "intermediate", is_flag=True, help="Print each better solution.")
-@click.option("-f", "free", is_flag=True, help="Ignore the search annotations.")
+@click.option("-f", "free", is_flag=True, help="Take the search annotations only as advice.")
 @click.option(
-    "-p", "jobs", type=click.IntRange(0), default=1, metavar="N", help="List solutions on N cores."
+    "-p", "jobs", type=click.IntRange(0), default=1, metavar="N", help="Search on N cores."
 )
 @click.option("-r", "seed", type=int, default=0, metavar="SEED", help="Vary the search.")
 @click.option("-s", "statistics", is_flag=True, help="Print statistics.")

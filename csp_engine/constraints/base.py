@@ -12,6 +12,7 @@ from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call, Relation
 from csp_engine.propagators.extensional.forward_checking import OperandReader
+from csp_engine.propagators.extensional.row_sets import RowSets
 from csp_engine.propagators.scheduling.edge_finding import edge_finder
 
 
@@ -22,6 +23,7 @@ class Builder:
         self.store = store
         self.first_helper = len(store.state)  # the unknowns' variables are made before it is
         self.runs_user_code = False
+        self.tables: dict[int, tuple[object, list[list[object]], RowSets]] = {}  # by their data
         # The operands and ends of each `partition` that is certain, which lets areas prune more.
         self.partitions: list[tuple[list[object], list[int]]] = []
 
@@ -48,6 +50,9 @@ class Builder:
 
     def pages(self, x: int) -> vec[i64]:
         """All the pages of a wide variable, in order; none if it is too wide for that."""
+        raise NotImplementedError
+
+    def has_pages(self, x: int) -> bool:
         raise NotImplementedError
 
     def new_literal(self) -> Lit:

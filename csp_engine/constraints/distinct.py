@@ -76,6 +76,7 @@ def post_distinct(builder: Builder, views: list[View], guard: Lit) -> None:
 
 _MAX_COVER_LITERALS: Final = 300_000
 _SLOTS_A_MEMBER: Final = 16
+_SPARSE: Final = 200  # values
 
 
 def _post_wide(builder: Builder, views: list[View], guard: Lit) -> None:
@@ -105,7 +106,8 @@ def _post_wide(builder: Builder, views: list[View], guard: Lit) -> None:
 
 
 def _pages_for(builder: Builder, x: int, is_roomy: bool) -> vec[i64]:
-    """A helper passes on only its bounds, so its holes are not worth their upkeep."""
+    """Holes are not worth their upkeep in a helper, which passes on only bounds, or if sparse."""
     if not builder.store.is_wide(x):
         return vec[i64]([x])
-    return zeros(0) if is_roomy and x >= builder.first_helper else builder.pages(x)
+    is_sparse = builder.store.hi(x) - builder.store.lo(x) > _SPARSE and not builder.has_pages(x)
+    return zeros(0) if is_roomy and (x >= builder.first_helper or is_sparse) else builder.pages(x)

@@ -16,7 +16,8 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Call
 from csp_engine.model.lists import entries
 from csp_engine.model.logic import all_of, any_of
-from csp_engine.propagators.extensional.table import table_of
+from csp_engine.propagators.extensional.row_sets import RowSets
+from csp_engine.propagators.extensional.table import shared_table
 
 Rows = dict[tuple[object, ...], None]  # a set that keeps its order
 
@@ -46,14 +47,22 @@ class TableType(ConstraintType):
         return any_of(options)
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
-        rows = list(cast(Rows, call.data))
+        known = builder.tables.get(id(call.data))
+        if known is None:
+            known = builder.tables[id(call.data)] = _indexed(call)
+        _, values, sets = known
         columns: list[list[Lit]] = []
-        places: list[dict[object, int]] = []
         for column, operand in enumerate(call.args):
-            values = list({row[column]: None for row in rows})
-            places.append({value: place for place, value in enumerate(values)})
-            columns.append([builder.equals(operand, value) for value in values])
+            columns.append([builder.equals(operand, value) for value in values[column]])
             builder.clause([guard.negated(), *columns[-1]])
-        flat = vec[i64]([places[k][value] for row in rows for k, value in enumerate(row)])
-        builder.add(table_of(columns, flat), guard)
+        builder.add(shared_table(columns, sets), guard)
         return True
+
+
+def _indexed(call: Call) -> tuple[object, list[list[object]], RowSets]:
+    """The data, which keeps its `id` from being reused; each column's values; and the rows."""
+    rows = list(cast(Rows, call.data))
+    values = [list({row[column]: None for row in rows}) for column in range(len(call.args))]
+    places = [{value: place for place, value in enumerate(column)} for column in values]
+    flat = vec[i64]([places[k][value] for row in rows for k, value in enumerate(row)])
+    return call.data, values, RowSets([len(column) for column in values], flat)

@@ -95,6 +95,20 @@ class BranchAndBound:
         """Whether the level above the root is a warm start's, and no decision of the search."""
         return self.phase == _GUESSING
 
+    def can_share(self) -> bool:
+        """Whether all that it learns holds in every better solution, and it may `adopt` one."""
+        return self.phase <= _LEAPING and not self.is_nearby and self.search.is_between_nodes()
+
+    def adopt(self, solution: vec[i64]) -> bool:
+        """Go on from another search's solution, if it is better."""
+        cost = value_in(solution, self.search.store.base, self.objective)
+        if len(self.best) and cost >= self.best_value():
+            return False
+        self.best = self.found = solution
+        self.phase = _IMPROVING
+        self._demand_better(False)
+        return True
+
     def best_value(self) -> i64:
         return value_in(self.best, self.search.store.base, self.objective)
 

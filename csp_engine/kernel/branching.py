@@ -26,6 +26,11 @@ AUTO: Final = 0
 BY_DOMAIN: Final = 1
 BY_CLUE: Final = 2
 
+# What a Boolean is tried as first. The last two are masks.
+SAVED: Final = 0
+FALSE_FIRST: Final = 1
+TRUE_FIRST: Final = 2
+
 _MAX_COMPARED: Final = 128  # among so few variables, ties are broken by blame
 _ONE_FAILURE: Final = 1 << 24
 _MAX_SCANNED: Final = 1000
@@ -50,8 +55,7 @@ class Brancher:
         self.tournament: Tournament | None = None
         self.is_shuffling = False
         self.is_guided = False  # by a solution, whose values no later ones replace
-        self.may_be_guided = True
-        self.splits_at_conflict: i64 = 0
+        self.polarity: i64 = SAVED
         self.random: i64 = 1
         self.settled: i64 = 0  # so many of the shown variables, and then the others, are fixed
 
@@ -63,6 +67,7 @@ class Brancher:
         self.is_blaming = True
         self.is_weighed = False
         self.is_guided = False
+        self.polarity = SAVED
         self.tournament = None
         self.forget_phases()
         for x in range(len(self.blame)):
@@ -76,9 +81,14 @@ class Brancher:
         for x in range(len(self.saved_phase)):
             self.saved_phase[x] = _NO_PHASE
 
+    def prefer(self, values: dict[int, int]) -> None:
+        for x, value in values.items():
+            self.saved_phase[x] = value
+            self.polarity = SAVED
+
     def follow(self, solution: vec[i64]) -> None:
         """Solution-guided search (Demirović et al., 2018)."""
-        self.is_guided = self.may_be_guided
+        self.is_guided = True
         for xs in (self.variables.shown, self.variables.others):
             for x in xs:
                 self.saved_phase[x] = value_in(solution, self.store.base, x)
@@ -209,17 +219,11 @@ class Brancher:
 
     def _split_as_in_conflict(self, x: i64) -> tuple[i64, i64]:
         """On the last fact about it that a conflict used, if that is open."""
-        store, cell, payload = self.store, self.activity.cells[x], self.activity.payloads[x]
-        wanted = 1 if payload < 0 else 2
-        if (
-            not payload
-            or not self.splits_at_conflict & wanted
-            or store.is_true(cell, payload)
-            or store.is_false(cell, payload)
-        ):
-            return self._split(x)
-        phase = self.saved_phase[x]
-        if phase == _NO_PHASE:
+        store, phase = self.store, self.saved_phase[x]
+        if store.root[x] == 3 and self.polarity != SAVED:
+            return x, self.polarity
+        cell, payload = self.activity.cells[x], self.activity.payloads[x]
+        if phase == _NO_PHASE or store.is_true(cell, payload) or store.is_false(cell, payload):
             return self._split(x)
         if payload > 0:
             is_kept = payload & bit(phase - store.base[x]) != 0

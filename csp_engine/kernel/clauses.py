@@ -52,13 +52,15 @@ class Clauses:
         at: i64 = 0
         while at < len(given):
             end = at + 1 + given[at]
-            if not self._add_at_root(store, given, at + 1, end):
+            if not self.add_at_root(store, given, at + 1, end, 0, 0):
                 return False
             at = end
         self.first_learned = self.top
         return True
 
-    def _add_at_root(self, store: Store, literals: vec[i64], start: i64, end: i64) -> bool:
+    def add_at_root(
+        self, store: Store, literals: vec[i64], start: i64, end: i64, lbd: i64, used: i64
+    ) -> bool:
         clause = self._begin(end - start)
         arena = self.arena
         to = clause + FIRST
@@ -74,7 +76,7 @@ class Clauses:
             return False
         if to == clause + SECOND:
             return store.impose(arena[clause + FIRST], arena[clause + FIRST + 1], 0)
-        self._finish(clause, to, 0, 0)
+        self._finish(clause, to, lbd, used)
         return True
 
     def learn(self, literals: vec[i64], length: i64, lbd: i64, used: i64) -> i64:

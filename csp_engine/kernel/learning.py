@@ -11,7 +11,6 @@ from csp_engine.kernel.network import Network
 from csp_engine.kernel.store import ASSUMED, CAUSE, CLAUSE, ENTRY, opposite, opposite_cell
 from csp_engine.kernel.vsids import Vsids
 
-_RESTART_UNIT: Final = 64
 _FIRST_REDUCTION: Final = 2000
 _REDUCTION_GROWTH: Final = 100
 _CORE_LBD: Final = 2
@@ -21,14 +20,14 @@ _MAX_WORDS: Final = 8_000_000  # of learned clauses: past this, lbd saves none
 
 @final
 class Learner:
-    def __init__(self, network: Network, activity: Vsids) -> None:
+    def __init__(self, network: Network, activity: Vsids, restart_unit: i64) -> None:
         self.network = network
         self.activity = activity
         self.analysis = ConflictAnalysis(network, activity)
         self.units = vec[i64]()  # one-literal clauses that were learned above the root
         self.restarts: i64 = 0
-        self.restart_unit: i64 = _RESTART_UNIT
-        self.restart_at: i64 = _RESTART_UNIT
+        self.restart_unit = restart_unit
+        self.restart_at = restart_unit
         self.reduction_gap: i64 = _FIRST_REDUCTION
         self.reduced_at: i64 = 0
         self.levels_skipped: i64 = 0  # by all the backjumps, beyond what backtracking would undo

@@ -51,6 +51,7 @@ class Network:
         self.propagators = append(self.propagators, propagator)
 
     def seal(self) -> None:
+        self._empty_queues()
         count = len(self.propagators)
         cells = len(self.store.state)
         self.given = count

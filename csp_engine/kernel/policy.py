@@ -2,10 +2,13 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
+from csp_engine.kernel.branching import FALSE_FIRST, SAVED, TRUE_FIRST
 from csp_engine.kernel.decisions import Decisions
 from csp_engine.kernel.learning import Learner
+from csp_engine.kernel.variables import Variables
 
 _MAX_PATIENCE: Final = 200_000
 # With fewer failures a solution than this, even keeping the learned clauses only costs.
@@ -28,13 +31,17 @@ class LearningPolicy:
         # Without a plan, conflicts also steer the branching, so learning gets more credit.
         self.free_trial: i64 = 3000
         self.free_useful_skips: i64 = 5
-        self.runs_a_plan: i64 = 2  # a plan that is only advice is followed on one run in so many
+        self.restart_unit: i64 = 64  # conflicts, which the Luby sequence multiplies
+        self.polarities = vec[i64]([FALSE_FIRST, TRUE_FIRST, SAVED])  # run by run
+        self.runs_a_plan: i64 = 4  # a plan that is only advice is followed on one run in so many
         self.barren: i64 = 0  # failures since the last solution
         self.suspended_until: i64 = 0  # a count of failures; 0 if it has never been suspended
 
-    def should_start(self, solutions: i64, decisions: Decisions) -> bool:
+    def should_start(self, solutions: i64, decisions: Decisions, variables: Variables) -> bool:
         if self.barren <= self.patience + self._earned(solutions):
             return False
+        if len(variables.others) > len(variables.shown):  # only learning decides on helpers early
+            return True
         return self.barren >= self.small_tree or not decisions.leave_at_most(self.small_tree)
 
     def should_stop(self, solutions: i64) -> bool:

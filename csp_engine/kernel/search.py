@@ -11,13 +11,22 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.annotated_branching import AnnotatedBrancher
 from csp_engine.kernel.bits import zeros
-from csp_engine.kernel.branching import AUTO, BY_CLUE, Brancher
+from csp_engine.kernel.branching import AUTO, BY_CLUE, SAVED, Brancher
 from csp_engine.kernel.decisions import Decisions
 from csp_engine.kernel.improving import Improver
 from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.policy import PROLIFIC_FAILURES, LearningPolicy
-from csp_engine.kernel.store import ASSUMED, CONSTANT, opposite, opposite_cell, value_in
+from csp_engine.kernel.sharing import Exchange
+from csp_engine.kernel.store import (
+    ASSUMED,
+    CAUSE,
+    CONSTANT,
+    ENTRY,
+    opposite,
+    opposite_cell,
+    value_in,
+)
 from csp_engine.kernel.variables import Variables
 
 # Why a search came back.
@@ -46,6 +55,7 @@ class Search:
         self.annotated: AnnotatedBrancher | None = None
         self.is_planned = False  # whether this run follows the plan
         self.improver: Improver | None = None
+        self.exchange: Exchange | None = None  # only while its floor is the root
         self.policy = LearningPolicy()
         self.strategy: i64 = AUTO
         self.decisions = Decisions(network.store)
@@ -69,6 +79,7 @@ class Search:
         self.annotated = AnnotatedBrancher(self.brancher) if len(self.variables.plan) else None
         self.is_planned = self.annotated is not None
         self.improver = None
+        self.exchange = None
         self.store.is_learning = False
         self.floor = 0
         self.nodes = 1
@@ -107,7 +118,7 @@ class Search:
         return EXHAUSTED
 
     def _branch(self) -> bool:
-        learner, annotated = self.learner, self.annotated
+        learner = self.learner
         if self.store.is_learning and learner is not None and self._should_restart(learner):
             # Deleting clauses would orphan what they implied on the floor, so that is done anew.
             reassumes = self.keeps_proof and learner.wants_reduction()
@@ -116,26 +127,37 @@ class Search:
             if reassumes:
                 self._impose_assumptions()
                 return True
-        if self.improver is not None and self.store.is_learning:
-            cell, payload = self.improver.decision()
-            if cell != CONSTANT:
-                self.decide(cell, payload, True)
-                return True
-        if annotated is not None and self.is_planned:
-            cell, payload = annotated.decision()
-            if cell != CONSTANT:
-                self.decide(cell, payload, True)
-                return True
-        if self.strategy == BY_CLUE:
-            cell, payload = self.brancher.by_clue()
-        elif self.store.is_learning and self.strategy == AUTO:
-            cell, payload = self.brancher.by_activity()
-        else:
-            cell, payload = self.brancher.by_domain()
+        exchange = self.exchange
+        if exchange is not None and exchange.inbox and not self.store.level and learner is not None:
+            if not exchange.take_in(learner.analysis.conflicts):
+                self.phase = _FINISHED
+            return True
+        cell, payload = self._first_decision()
         if cell == CONSTANT:
-            return False
-        self.decide(cell, payload, True)
-        return True
+            cell, payload = self._free_decision()
+        if cell != CONSTANT:
+            self.decide(cell, payload, True)
+        return cell != CONSTANT
+
+    def _first_decision(self) -> tuple[i64, i64]:
+        """One that this run's neighbourhood, side or plan asks for."""
+        cell: i64 = CONSTANT
+        payload: i64 = 0
+        if self.store.is_learning:
+            if self.improver is not None and self.improver.is_nearby():
+                cell, payload = self.improver.decision()
+            elif self.exchange is not None:
+                cell, payload = self.exchange.decision()
+        if cell == CONSTANT and self.annotated is not None and self.is_planned:
+            return self.annotated.decision()
+        return cell, payload
+
+    def _free_decision(self) -> tuple[i64, i64]:
+        if self.strategy == BY_CLUE:
+            return self.brancher.by_clue()
+        if self.store.is_learning and self.strategy == AUTO:
+            return self.brancher.by_activity()
+        return self.brancher.by_domain()
 
     def _should_restart(self, learner: Learner) -> bool:
         if self.improver is not None and self.improver.is_nearby():
@@ -153,8 +175,15 @@ class Search:
         learner.restarted(improver is None or not improver.is_nearby())
         if improver is not None:
             improver.next_run()
+        self._set_polarity(learner.restarts)
         if self.annotated is not None and self.variables.is_plan_advice:
             self.is_planned = self.brancher.draw(self.policy.runs_a_plan) == 0
+
+    def _set_polarity(self, run: i64) -> None:
+        """A puzzle has one solution, so saved phases lead back to where there is none."""
+        is_plain = self.is_whole and self.improver is None and not self.brancher.is_shuffling
+        cycle = self.policy.polarities
+        self.brancher.polarity = cycle[run % len(cycle)] if is_plain else i64(SAVED)
 
     def decide(self, cell: i64, payload: i64, is_open: bool) -> None:
         """Open a level on which an open literal is true."""
@@ -181,7 +210,10 @@ class Search:
             self.annotated.note_failure()
         if self.improver is not None:
             self.improver.note_conflict()
-        learner = self.learner
+        learner, store = self.learner, self.store
+        is_by_lemma = (
+            store.top > 0 and store.trail[store.top - ENTRY + CAUSE] >= 2 * self.network.given
+        )
         if self.store.level <= self.floor:
             self._flip(self.store.level)
         elif self.store.is_learning and learner is not None:
@@ -192,19 +224,22 @@ class Search:
                 self.phase = _ANALYSING
         elif self.failures < self.policy.suspended_until:
             self._flip(self.store.level)
-        elif self.policy.should_start(self.solutions, self.decisions):
+        elif self.policy.should_start(self.solutions, self.decisions, self.variables):
             self.back_to_floor()
             self.start_learning()
         else:
             self.brancher.blame_level()
             self._flip(self.store.level)
+        if is_by_lemma and self.phase == _SEARCHING:
+            self.network.wake_lemmas()
 
     def start_learning(self) -> None:
         if self.learner is None:
             if self.strategy == AUTO and self.brancher.is_exact_cover():
                 self.strategy = BY_CLUE
             self.brancher.start_scoring()
-            self.learner = Learner(self.network, self.brancher.activity)
+            self.learner = Learner(self.network, self.brancher.activity, self.policy.restart_unit)
+            self._set_polarity(0)
         else:
             self.brancher.offer_all()
         self.store.is_learning = True
@@ -227,8 +262,12 @@ class Search:
         learner.levels_skipped += self.store.level - analysis.jump - 1
         self._backtrack_to(max(self.floor, analysis.jump))
         learner.assert_clause()
+        if self.exchange is not None:
+            self.exchange.offer(analysis)
         has_plan = self.is_bound_to_plan()
-        may_suspend = has_plan or (self.is_whole and self.improver is None)
+        may_suspend = has_plan or (
+            self.is_whole and self.improver is None and self.exchange is None
+        )
         if may_suspend and self.policy.suspends(learner, self.failures, has_plan):
             self.store.is_learning = False
             self.is_planned = has_plan
@@ -323,6 +362,7 @@ class Search:
         self.solutions = 0
         self.policy.barren = 0
         self.is_whole = False
+        self.brancher.polarity = SAVED
         self.floor = 1
         self.assumptions, self.assumed, self.keeps_proof = literals, length, keeps_proof
         if keeps_proof:

@@ -115,12 +115,24 @@ class Template(Node):
         self.holes = holes
 
 
+def _written_integer(node: Node) -> int | None:
+    is_negative = isinstance(node, Unary) and node.tag != NOT
+    literal = node.operand if isinstance(node, Unary) and is_negative else node
+    if isinstance(literal, Literal) and type(literal.value) is int:
+        return -literal.value if is_negative else literal.value
+    return None
+
+
 class Series(Node):
     """A list, a tuple, or operands joined by one operator."""
 
     def __init__(self, tag: int, span: Span, items: list[Node]) -> None:
         super().__init__(tag, span)
         self.items = items
+        self.position: object = None  # its value, if it is a pair of written integers
+        if tag == TUPLE and len(items) == 2:
+            row, column = _written_integer(items[0]), _written_integer(items[1])
+            self.position = None if row is None or column is None else (row, column)
 
 
 class Chain(Node):

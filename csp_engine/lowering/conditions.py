@@ -71,7 +71,7 @@ class Conditions(Builder):
             return None
         x = self.decoder.xs[unknown.number]
         if self.store.is_wide(x):
-            return None
+            return self.numbers.sums.wide.equals(x, value - self.decoder.offsets[unknown.number])
         place = value - self.decoder.offsets[unknown.number] - int(self.store.base[x])
         return self.gates.literal(x, bit(place)) if 0 <= place < WIDTH else FALSE
 
@@ -254,6 +254,9 @@ class Conditions(Builder):
 
     def pages(self, x: int) -> vec[i64]:
         return self.numbers.sums.wide.all_pages(x)
+
+    def has_pages(self, x: int) -> bool:
+        return x in self.numbers.sums.wide.paged
 
     def new_literal(self) -> Lit:
         return self.gates.new_literal()

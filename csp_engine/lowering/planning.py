@@ -42,7 +42,6 @@ _VALUE_CHOICES: Final = {
 def lower_plan(unknowns: Unknowns, phases: list[Phase]) -> None:
     """Call last, when it is known which wide variables can have holes."""
     decoder, wide, variables = unknowns.decoder, unknowns.sums.wide, unknowns.gates.variables
-    holed = {x for x, _ in wide.pages}
     for phase in phases:
         xs = vec[i64]([decoder.xs[unknown.number] for unknown in phase.unknowns])
         choice = _VARIABLE_CHOICES[phase.variable_choice]
@@ -52,6 +51,6 @@ def lower_plan(unknowns: Unknowns, phases: list[Phase]) -> None:
             x, table = decoder.xs[unknown.number], decoder.tables.get(unknown.number)
             if table is not None and max(-table[0], table[-1]) < MAX_MAGNITUDE:
                 group.tables[x] = vec[i64](table)
-            elif reads_holes and x in holed:
+            elif reads_holes and x in wide.paged:
                 wide.all_pages(x)
         variables.plan = append(variables.plan, group)

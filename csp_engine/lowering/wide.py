@@ -23,6 +23,7 @@ class WideLiterals:
         self.gates = gates
         self.store = gates.store
         self.pages: dict[tuple[int, int], int] = {}
+        self.paged: set[int] = set()  # the variables that have any
         self.inhabited: dict[int, set[int]] = {}  # for a sparse variable, its pages' numbers
         self.bounds: dict[tuple[int, int], Lit] = {}
 
@@ -34,6 +35,7 @@ class WideLiterals:
             if x in self.inhabited and number not in self.inhabited[x]:
                 values = 0
             page = self.pages[x, number] = store.new_small(first, values | ELSEWHERE)
+            self.paged.add(x)
             self.gates.add(PageChannel(x, page, first), TRUE)
         return page
 
@@ -81,6 +83,14 @@ class WideLiterals:
                 number = value // PAGE_SIZE
                 masks[number] = masks.get(number, 0) | int(bit(value % PAGE_SIZE))
         return masks
+
+    def equals(self, x: int, value: int) -> Lit:
+        low, high = self.store.bounds(x)
+        if not int(low) <= value <= int(high):
+            return FALSE
+        if low == high:
+            return TRUE
+        return self.gates.literal(self._page(x, value // PAGE_SIZE), bit(value % PAGE_SIZE))
 
     def among(self, x: int, values: list[int]) -> Lit:
         masks = self._masks(x, values)

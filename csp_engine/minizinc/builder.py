@@ -5,13 +5,19 @@ MiniZinc names every subexpression. Where that helps the lowering, the names are
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Any, Final, TypeGuard, final
 
 from csp_engine.minizinc.bounds import bounds_from
 from csp_engine.minizinc.items import ConstraintItem, Program, VariableItem, variables_in
 from csp_engine.minizinc.predicates import PLAIN, REIFIED, form_of
 from csp_engine.minizinc.searches import stages_of
-from csp_engine.minizinc.signatures import Arguments, Predicate, check_arguments, check_lengths
+from csp_engine.minizinc.signatures import (
+    Arguments,
+    Predicate,
+    check_arguments,
+    check_lengths,
+    fits,
+)
 from csp_engine.minizinc.standard import within
 from csp_engine.minizinc.unbounded import Unbounded
 from csp_engine.model.arithmetic import weighted_sum
@@ -26,6 +32,7 @@ from csp_engine.model.plans import Phase
 from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle
 
 _DEEPEST_FOLD: Final = 40
+_LONG_ARRAY: Final = 1000
 _ITEMS_BETWEEN_CHECKS: Final = 64
 _LABEL: Final = Label("a FlatZinc constraint")
 
@@ -41,6 +48,8 @@ class PuzzleBuilder:
         self.puzzle = Puzzle()
         self.depth = 0
         self.steps = 0
+        self.shared: dict[object, object] = {}
+        self.constants: set[int] = set()  # the `id` of each array that is known to hold integers
         for item in program.items:
             self._survey(item)
         self.unbounded = Unbounded(program, deadline)
@@ -82,12 +91,21 @@ class PuzzleBuilder:
 
     def _survey(self, item: ConstraintItem) -> None:
         self._step()
+        args = [value[:1] if self._is_constant(value) else value for value in item.args]
         try:
-            check_arguments(item.name, item.args, form_of(item).signature)
+            check_arguments(item.name, args, form_of(item).signature)
         except PuzzleError as error:
             raise self._located(error, item) from None
-        for variable in variables_in(item.args):
+        for variable in variables_in(args):
             variable.uses += 1
+
+    def _is_constant(self, value: object) -> TypeGuard[list[object]]:
+        """Whether it is a long array of integers. Such a one is read only once."""
+        if not isinstance(value, list) or len(value) < _LONG_ARRAY:
+            return False
+        if id(value) not in self.constants and fits(value, "K"):
+            self.constants.add(id(value))
+        return id(value) in self.constants
 
     def _located(self, error: PuzzleError, item: ConstraintItem) -> PuzzleError:
         return error.locate(self.program.span(item.start, item.name))
@@ -117,7 +135,7 @@ class PuzzleBuilder:
         return unknown
 
     def _operand(self, value: object) -> object:
-        if isinstance(value, list):
+        if isinstance(value, list) and not self._is_constant(value):
             return [self._operand(entry) for entry in value]
         if not isinstance(value, VariableItem):
             return value
@@ -137,7 +155,7 @@ class PuzzleBuilder:
 
     def _arguments(self, item: ConstraintItem, skipped: int) -> Arguments:
         operands = [None if at == skipped else self._operand(v) for at, v in enumerate(item.args)]
-        return Arguments(item.args, operands)
+        return Arguments(item.args, operands, self.shared)
 
     def _post(self, item: ConstraintItem) -> None:
         self._step()

@@ -31,6 +31,15 @@ def _rows(flat: list[int], width: int) -> list[list[int]]:
     return [flat[at : at + width] for at in range(0, len(flat), width)]
 
 
+def _table(a: Arguments) -> object:
+    """Many constraints may name one long array, and then they share its rows."""
+    key = id(a.values[1]), len(a[0])
+    if key not in a.shared:
+        a.shared[key] = {tuple(row): None for row in _rows(a[1], len(a[0]))}
+    call = Call(BUILT_IN["table"], a[0], a.shared[key])
+    return call if call.depth > 1 else call.relation.holds(a[0], call.data)
+
+
 def _circuit(a: Arguments) -> object:
     """In MiniZinc no node follows itself, not even the only one."""
     return len(a[0]) != 1 and _call("circuit", [[add(x, 1 - a[1]) for x in a[0]]])
@@ -123,5 +132,5 @@ NATIVES: Final[dict[str, Predicate]] = {
     "csp_inverse": Predicate("IkIk", _inverse),
     "csp_regular": Predicate("IkkKks", _regular),
     "csp_strictly_increasing": Predicate("I", lambda a: _call("increasing", [a[0]])),
-    "csp_table": Predicate("IK", lambda a: _call("table", [a[0], _rows(a[1], len(a[0]))])),
+    "csp_table": Predicate("IK", _table),
 }

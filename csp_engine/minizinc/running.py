@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Final, TextIO
@@ -60,7 +60,9 @@ class FlatZincRun:
         else:
             self._loaded = perf_counter()
             self._search = session.search(self._limits, seed=self._flags.seed)
-            is_finished = self._satisfy() if unbounded.objective is None else self._optimise()
+            optimises = unbounded.objective is not None
+            with self._search_with_workers(1 if optimises else self._flags.most):
+                is_finished = self._optimise() if optimises else self._satisfy()
             is_complete = is_finished and self._is_proof(unbounded)
         if is_complete:
             self._write(_COMPLETE if self._printed else _UNSATISFIABLE)
@@ -81,17 +83,19 @@ class FlatZincRun:
         self._statistics["variables"] = len(puzzle.unknowns)
         return Session(puzzle), builder.unbounded
 
-    def _satisfy(self) -> bool:
-        most, jobs = self._flags.most, self._flags.jobs
-        with ExitStack() as stack:
-            if jobs > 1 and most != 1:
-                from csp_engine.parallel.enumeration import spread_over
-                from csp_engine.parallel.pools import LocalPool
+    def _search_with_workers(self, most: int | None) -> AbstractContextManager[object]:
+        stack = ExitStack()
+        if self._flags.jobs > 1:
+            from csp_engine.parallel.enumeration import spread_over
+            from csp_engine.parallel.pools import LocalPool
 
-                pool = stack.enter_context(LocalPool(jobs))
-                self._search = stack.enter_context(closing(spread_over(pool, self._search, most)))
-            while self._printed != most and (solution := self._search.next()) is not None:
-                self._report(solution)
+            pool = stack.enter_context(LocalPool(self._flags.jobs))
+            self._search = stack.enter_context(closing(spread_over(pool, self._search, most)))
+        return stack
+
+    def _satisfy(self) -> bool:
+        while self._printed != self._flags.most and (solution := self._search.next()) is not None:
+            self._report(solution)
         return self._search.complete
 
     def _optimise(self) -> bool:

@@ -48,8 +48,11 @@ def check_arguments(name: str, args: list[object], signature: str) -> None:
 class Arguments:
     """Checked values, and the operands that stand for them."""
 
-    def __init__(self, values: list[object], operands: list[Any]) -> None:
+    def __init__(
+        self, values: list[object], operands: list[Any], shared: dict[object, object]
+    ) -> None:
         self.values = values
+        self.shared = shared  # by all the items of a program
         self.operands = operands
 
     def __getitem__(self, place: int) -> Any:

@@ -68,8 +68,12 @@ def subtract(a: object, b: object) -> object:
 def _combine(a: object, b: object, sign: int) -> object:
     if isinstance(a, int) and isinstance(b, int):
         return a + b if sign > 0 else a - b  # compiled, a product with a negative factor is slow
-    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2 and is_plain_key(a):
-        return (_combine(a[0], b[0], sign), _combine(a[1], b[1], sign))
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) == 2:
+        row, column, down, across = a[0], a[1], b[0], b[1]
+        if type(row) is int and type(column) is int and type(down) is int and type(across) is int:
+            return (row + down, column + across) if sign > 0 else (row - down, column - across)
+        if is_plain_key(a):
+            return (_combine(row, down, sign), _combine(column, across, sign))
     if rationals.is_rational(a) and rationals.is_rational(b):
         return rationals.plus(a, b, sign)
     a, b = valued(a), valued(b)

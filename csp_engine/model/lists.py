@@ -114,7 +114,10 @@ def place_of(sequence: object, index: object) -> int:
 
 def join(lists: list[object]) -> list[object]:
     """`a ++ b ++ ...`"""
-    check_length(sum(length(part) for part in lists))
+    count = 0
+    for part in lists:
+        count += len(part) if type(part) is list else length(part)
+    check_length(count)
     if len(lists) == 2:
         return entries(lists[0]) + entries(lists[1])
     joined: list[object] = []

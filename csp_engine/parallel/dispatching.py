@@ -40,7 +40,14 @@ class Ticket:
 class Dispatcher:
     """A task counts only once its result is here, so one that is lost can be run again."""
 
-    def __init__(self, executor: AnyExecutor, job: worker.Job, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        executor: AnyExecutor,
+        job: worker.Job,
+        deadline: Deadline,
+        patience: float = _PATIENCE_SECONDS,
+    ) -> None:
+        self._patience = patience
         self._executor = adapted(executor)
         self._job = pickle.dumps(job)
         self._key = os.urandom(16).hex()
@@ -87,7 +94,7 @@ class Dispatcher:
         """The tasks that have ended, after a moment's wait at most. Raises what a task raised."""
         self.dispatch()
         with interrupts_held():  # or one could leave a future locked
-            done, _ = wait(self._running, _PATIENCE_SECONDS, FIRST_COMPLETED)
+            done, _ = wait(self._running, self._patience, FIRST_COMPLETED)
             # `wait` misses a cancelled future until a worker takes it up, which may be never.
             done.update(future for future in self._running if future.cancelled())
         pool = self._executor

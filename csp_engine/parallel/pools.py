@@ -35,6 +35,9 @@ class LocalPool(Executor):
         with interrupts_held():
             return self._pool.submit(fn, *args, **kwargs)
 
+    def less_one(self) -> LocalPool:
+        return LocalPool(max(1, self._max_workers - 1))
+
     def has_lost_a_worker(self) -> bool:
         """A pool does not notice by itself if the worker died halfway through sending a result."""
         return self._pool is not None and self._pool.has_lost_a_worker()

@@ -71,15 +71,20 @@ def _disagreement() -> WorkerError:
     return WorkerError("two processes disagree about the puzzle", None, hint)
 
 
+def for_workers(puzzle: Puzzle) -> Puzzle:
+    """No worker reads a label, and making their texts would take long."""
+    bare = puzzle.under([unnamed(each.condition) for each in puzzle.constraints])
+    bare.objective, bare.plan = puzzle.objective, puzzle.plan
+    return bare
+
+
 class Searching:
     """The job. With an objective, it looks for the solutions that tie with the `optimum`."""
 
     def __init__(
         self, puzzle: Puzzle, branch: str, seed: int, optimum: Optimum | None, listing: bool
     ) -> None:
-        # No worker reads a label, and making their texts would take long.
-        self.puzzle = puzzle.under([unnamed(each.condition) for each in puzzle.constraints])
-        self.puzzle.objective, self.puzzle.plan = puzzle.objective, puzzle.plan
+        self.puzzle = for_workers(puzzle)
         self.branch = branch
         self.seed = seed
         self.optimum = optimum

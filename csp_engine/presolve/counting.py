@@ -35,10 +35,11 @@ def argue_by_counting(
     bounds: list[Finding] = []
     for weights in _whole_weights(multipliers):
         deadline.check()
-        form = Form()
-        for at, weight in weights.items():
-            if weight > 0 or (weight and rows[at].relation == EQUAL):
-                form.add(rows[at].form, weight)
+        form = Form().add_all(
+            (rows[at].form, weight)
+            for at, weight in weights.items()
+            if weight > 0 or (weight and rows[at].relation == EQUAL)
+        )
         total = _Total(form, domains)
         if total.least > 0:
             return [total.refutation()]

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import gcd
+from typing import Final
 
 from csp_engine.kernel.bits import EVERY
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.merging import Merger
 from csp_engine.presolve.rows import AT_MOST, EQUAL, Column, Effort, Finding, Form, Row
 from csp_engine.propagators.lemmas.modular import Congruence
+
+_FACTS_A_STEP: Final = 50
 
 
 class Elimination:
@@ -35,7 +38,7 @@ class Elimination:
         result = Form({}, form.constant, form.premises)
         for column, weight in form.terms.items():
             known = self._solved.get(column) or Form({column: 1})
-            self._effort.spend(len(known.terms) + 1)
+            self._effort.spend(len(known.terms) + 1 + len(result.premises) // _FACTS_A_STEP)
             result.add(known, weight)
         return result
 
@@ -63,7 +66,7 @@ class Elimination:
         users = [each for each in self._users.pop(column, ()) if column in self._solved[each].terms]
         for user in users:
             self._solved[user].add(form, self._solved[user].terms.pop(column))
-            self._effort.spend(len(form.terms) + 1)
+            self._effort.spend(len(form.terms) + 1 + len(form.premises) // _FACTS_A_STEP)
         self._solved[column] = form
         for free in form.terms:
             self._users.setdefault(free, set()).update(users, [column])

@@ -16,7 +16,7 @@ class Exclusions:
         self._rivals.setdefault(other, {})[one] = premises
 
     def cliques(self, effort: Effort) -> list[tuple[list[Literal], Premises]]:
-        """They are grown greedily, and cover every pair."""
+        """They are grown greedily, until they cover every pair."""
         found = []
         covered: dict[Literal, set[Literal]] = {literal: set() for literal in self._rivals}
         for first, rivals in self._rivals.items():
@@ -24,6 +24,8 @@ class Exclusions:
                 if second not in covered[first]:
                     clique, premises = self._grown(first, second, effort)
                     found.append((clique, premises))
+                    if not effort.spend(len(clique) ** 2 // 8):
+                        return found
                     for member in clique:
                         covered[member].update(clique)
         return found
@@ -32,7 +34,7 @@ class Exclusions:
         self, first: Literal, second: Literal, effort: Effort
     ) -> tuple[list[Literal], Premises]:
         clique, premises = [first], NO_PREMISES
-        options = [second, *self._rivals[first]] if effort.left > 0 else [second]
+        options = [second, *self._rivals[first]]
         while options:
             effort.spend(len(options) // 4)
             rivals = self._rivals[options[0]]

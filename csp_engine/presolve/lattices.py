@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Final
 
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.rows import Effort, Form
+
+_REMEMBERED: Final = 64  # points
 
 
 def lattice_of(
@@ -15,16 +20,15 @@ def lattice_of(
 
     The points' differences are brought to a triangular basis, as for Hermite's normal form.
     """
-    width = len(operands)
-    basis = [[0] * width for _ in operands]
-    origin = None
-    for point in points:
-        origin = origin or point
-        _include(basis, [a - b for a, b in zip(point, origin, strict=True)])
-        if all(abs(basis[at][at]) == 1 for at in range(width)) or not effort.spend(width**2):
-            return []
-    if origin is None:
+    later = iter(points)
+    first = tuple(map(tuple, islice(later, _REMEMBERED)))
+    if not first or not effort.spend(len(first)):
         return []
+    origin, basis = first[0], list(_basis_of(first))
+    for point in later:
+        if all(abs(row[at]) == 1 for at, row in enumerate(basis)) or not effort.spend(len(basis)):
+            return []
+        _include(basis, point, origin)
     zeros: list[Form] = []
     multiples: list[Form] = []  # of each vector of the basis
     for at, operand in enumerate(operands):
@@ -40,11 +44,19 @@ def lattice_of(
     return zeros
 
 
-def _include(basis: list[list[int]], vector: list[int]) -> None:
+@lru_cache(maxsize=256)
+def _basis_of(points: tuple[tuple[int, ...], ...]) -> list[list[int]]:
+    """A grid has the same small table many times over."""
+    basis = [[0] * len(points[0]) for _ in points[0]]
+    for point in points:
+        _include(basis, point, points[0])
+    return basis
+
+
+def _include(basis: list[list[int]], point: Sequence[int], origin: Sequence[int]) -> None:
+    vector = [a - b for a, b in zip(point, origin, strict=True)]
     for at in range(len(vector)):
         while vector[at]:
             times = basis[at][at] // vector[at]
-            basis[at], vector = (
-                vector,
-                [a - times * b for a, b in zip(basis[at], vector, strict=True)],
-            )
+            rest = [a - times * b for a, b in zip(basis[at], vector, strict=True)]
+            basis[at], vector = vector, rest

@@ -7,6 +7,7 @@ from typing import Final
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.search import Search
 from csp_engine.model.deadline import Deadline
+from csp_engine.presolve.colouring import Colouring
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.elimination import Elimination
 from csp_engine.presolve.merging import Merger
@@ -14,10 +15,10 @@ from csp_engine.presolve.parities import Parities
 from csp_engine.presolve.reading import Reading
 from csp_engine.presolve.residues import refute_by_residues
 from csp_engine.presolve.rows import Effort, Finding
-from csp_engine.presolve.tabu import TabuSearch, tabu_search
 from csp_engine.propagators.lemmas.lemma import Lemma
 
-_FUEL_A_STEP: Final = 400  # so each kind takes under a tenth of the time that the search has
+_FUEL_A_STEP: Final = 3000  # so that all the kinds take about a tenth of the time
+_FEWEST_STEPS: Final = 30_000
 
 
 class Presolver:
@@ -29,43 +30,43 @@ class Presolver:
         self.fuel_for_relaxing = 16_000_000  # as to import HiGHS takes about that much
         self._known: set[object] = set()
         self._phases: dict[int, int] = {}
-        self._tabu: TabuSearch | None = None
-        self._has_settled = False
+        self._colouring: Colouring | None = None
+        self._has_refuted = False
 
     def consult(
         self, fuel: int, objective: int | None, is_creeping: bool, deadline: Deadline
     ) -> bool:
-        """Whether it found more than a bound.
+        """Whether it found that some part of the search has no solution.
 
-        It reads the floor, where a lemma serves all that is left to search. If bounds are creeping
-        further down and the floor shows nothing, it reads the present node.
+        The higher the level that it reads, the more a lemma serves. So it reads the root or the
+        assumptions, and failing that the floor, and then the present node if bounds creep there.
         """
         search, store = self.search, self.search.store
         self.fuel = max(self.fuel, fuel)
         if len(search.network.propagators) == search.network.given:
             self._known.clear()
-        is_below = store.level > search.floor
-        floor = store.starts[search.floor + 1] if is_below else store.top
-        lemmas = self._lemmas(Domains(store, floor), objective, deadline)
-        if objective is None and not (lemmas or search.solutions) and search.is_whole:
-            self._phases = self._colouring(deadline) or self._phases
-        if lemmas or self._phases:
-            search.back_to_floor()
-            for x, value in self._phases.items():
-                search.brancher.saved_phase[x] = value
-        elif is_creeping and is_below:
-            lemmas = self._lemmas(Domains(store, store.top), None, deadline)
+        top = min(search.floor, 0 if search.is_whole else 1)
+        for level in sorted({top, search.floor, store.level if is_creeping else top}):
+            moment = store.starts[level + 1] if level < store.level else store.top
+            lemmas = self._lemmas(Domains(store, moment), objective, deadline)
+            if level == 0 and objective is None and not (lemmas or search.solutions):
+                self._colouring = self._colouring or Colouring(search.network)
+                self._phases = self._colouring.solution(self.fuel, deadline) or self._phases
+            if level <= search.floor and (lemmas or self._phases):
+                search.back_to_floor()
+                search.brancher.prefer(self._phases)
+                break
         search.network.adopt(lemmas)
-        return bool(lemmas) and self._has_settled
+        return self._has_refuted
 
     def _lemmas(
         self, domains: Domains, objective: int | None, deadline: Deadline
     ) -> list[Propagator]:
-        steps = self.fuel // _FUEL_A_STEP
-        reading = Reading(self.search.network, domains, Effort(steps, deadline))
+        steps = _FEWEST_STEPS + self.fuel // _FUEL_A_STEP
+        reading = Reading(self.search.network, domains, Effort(2 * steps, deadline))
         merger = Merger(reading.rows)
         rows = merger.rows + [row for row in reading.rows if row.guard is not None]
-        parities = Parities(rows, domains, Effort(4 * steps, deadline))
+        parities = Parities(rows, domains, Effort(2 * steps, deadline))
         elimination = Elimination(rows, domains, Effort(steps, deadline))
         findings = merger.findings + parities.findings() + elimination.findings()
         findings += refute_by_residues(reading.products, elimination, Effort(2 * steps, deadline))
@@ -77,7 +78,7 @@ class Presolver:
 
             findings += argue_by_counting(rows, objective, domains, self.fuel // 4, deadline)
             refutations = [each for each in findings if _refutes(each, domains)]
-        self._has_settled = bool(refutations)
+        self._has_refuted = bool(refutations)
         if refutations:
             findings = [min(refutations, key=lambda each: len(each.premises))]
         return [
@@ -90,10 +91,6 @@ class Presolver:
         before = len(self._known)
         self._known.add((finding.name, finding.premises))
         return len(self._known) > before
-
-    def _colouring(self, deadline: Deadline) -> dict[int, int]:
-        self._tabu = self._tabu or tabu_search(self.search.network)
-        return {} if self._tabu is None else self._tabu.run(self.fuel, deadline)
 
 
 def _refutes(finding: Finding, domains: Domains) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Final
 
-from csp_engine.kernel.bits import EVERY, WIDTH, lowest, places_of, shifted, size
+from csp_engine.kernel.bits import EVERY, lowest, places_of, shifted, size
 from csp_engine.kernel.network import Network
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import CONSTANT, opposite, opposite_cell
@@ -56,7 +56,7 @@ class Products:
 
 
 class Reading:
-    """The rows of a network, and its products."""
+    """The rows of a network, and its products, so far as the effort reaches."""
 
     def __init__(self, network: Network, domains: Domains, effort: Effort) -> None:
         self.rows: list[Row] = []
@@ -70,12 +70,10 @@ class Reading:
             if isinstance(each, Equal) and domains.holds(guard := _guard_of(each)):
                 domains.equate(each.x, each.y, each.shift, domains.resting_on(guard))
         for each in propagators:
-            effort.deadline.check()
-            if not domains.holds((each.guard_cell, each.guard_mask)):
+            if not domains.holds((each.guard_cell, each.guard_mask)) and effort.spend(1):
                 self._read(each, _guard_of(each))
         given, start = list(network.clauses.given), 0
-        while start < len(given):
-            effort.deadline.check()
+        while start < len(given) and effort.spend(given[start]):
             words = given[start + 1 : start + 1 + given[start]]
             self._read_clause(list(zip(words[::2], words[1::2], strict=True)))
             start += 1 + len(words)
@@ -84,6 +82,7 @@ class Reading:
             self._add(self._count(clique, -1).add(Form({}, 0, premises), 1), AT_MOST)
 
     def _add(self, form: Form, relation: str, guard: Fact = (CONSTANT, EVERY - 1)) -> None:
+        self._effort.spend(len(form.terms) + len(form.premises))
         if self._domains.holds(guard):
             form.premises |= self._domains.resting_on(guard)
             self.rows.append(Row(form, relation))
@@ -91,16 +90,14 @@ class Reading:
             self.rows.append(Row(form, relation, guard))
 
     def _sum(self, xs: Iterable[int], weights: Iterable[int], constant: int) -> Form:
-        form = Form({}, constant)
-        for x, weight in zip(xs, weights, strict=True):
-            form.add(self._domains.variable(x), weight)
-        return form
+        return Form({}, constant).add_all(
+            zip(map(self._domains.variable, xs), weights, strict=True)
+        )
 
     def _count(self, literals: Iterable[tuple[int, int]], constant: int, weight: int = 1) -> Form:
-        form = Form({}, constant)
-        for cell, mask in literals:
-            form.add(self._domains.literal(cell, mask), weight)
-        return form
+        return Form({}, constant).add_all(
+            (self._domains.literal(*each), weight) for each in literals
+        )
 
     def _read(self, found: Propagator, guard: Fact) -> None:
         base = self._domains.store.base
@@ -148,10 +145,9 @@ class Reading:
             if len(operands) == 2:
                 self.products.append(Products(result, [[each] for each in operands]))
         elif isinstance(found, ConstantElement):
-            form = variable(found.result)
-            for cell, mask, value in zip(found.cells, found.masks, found.values, strict=True):
-                form.add(self._domains.literal(cell, mask), -value)
-            self._add(form, EQUAL)
+            picks = map(self._domains.literal, found.cells, found.masks)
+            entry = Form().add_all(zip(picks, found.values, strict=True))
+            self._add(entry.add(variable(found.result), -1), EQUAL)
         elif isinstance(found, Element):
             for at, x in enumerate(found.xs):
                 pick = found.cells[at], EVERY & ~found.masks[at]
@@ -179,6 +175,7 @@ class Reading:
             for place in places_of(state(found.x) & shifted(state(found.y), found.shift)):
                 pair = (found.x, 1 << place), (found.y, 1 << place - found.shift)
                 self._exclusions.add(*pair, premises)
+                self._effort.spend(1)
         elif isinstance(found, AllDifferent):
             takers: dict[int, list[tuple[int, int]]] = {}
             for x, shift in zip(found.xs, found.shifts, strict=True):
@@ -233,14 +230,10 @@ class Reading:
                 self._add_lattice([min(cells) for cells in xs], self._points(found, columns), guard)
 
     def _points(self, table: Table, columns: list[range]) -> Iterator[list[int]]:
-        base = self._domains.store.base
-        for word in range(table.words):
-            points = [[0] * len(columns) for _ in range(WIDTH)]
-            for column, literals in enumerate(columns):
-                for at in literals:
-                    for row in places_of(table.supports[at * table.words + word]):
-                        points[row][column] = base[table.cells[at]] + lowest(table.masks[at])
-            yield from points[: size(table.every_row[word])]
+        base, rows = self._domains.store.base, table.sets.rows
+        for start in range(0, len(rows), len(columns)):
+            literals = [column[rows[start + at]] for at, column in enumerate(columns)]
+            yield [base[table.cells[at]] + lowest(table.masks[at]) for at in literals]
 
     def _add_lattice(self, xs: list[int], points: Iterable[Sequence[int]], guard: Fact) -> None:
         operands = [self._domains.variable(x) for x in xs]

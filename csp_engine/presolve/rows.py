@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -42,6 +43,15 @@ class Form:
         self.constant += weight * other.constant
         if not other.premises <= self.premises:
             self.premises |= other.premises
+        return self
+
+    def add_all(self, others: Iterable[tuple[Form, int]]) -> Form:
+        """As `add` for each, without making the premises anew each time."""
+        premises = set(self.premises)
+        for other, weight in others:
+            self.add(Form(other.terms, other.constant), weight)
+            premises |= other.premises
+        self.premises = frozenset(premises)
         return self
 
 

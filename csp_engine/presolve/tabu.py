@@ -9,39 +9,11 @@ from mypy_extensions import i64
 
 from csp_engine.kernel.bits import WIDTH, lowest, zeros
 from csp_engine.kernel.buckets import Buckets
-from csp_engine.kernel.network import Network
-from csp_engine.kernel.store import CONSTANT, MAX_MAGNITUDE
+from csp_engine.kernel.store import MAX_MAGNITUDE
 from csp_engine.model.deadline import Deadline
-from csp_engine.propagators.arithmetic.equality import NotEqual
-from csp_engine.propagators.permutation.all_different import AllDifferent
 
-_MOST_CELLS: Final = 20_000
 _MOVES_A_CHECK: Final = 256
 _MODULUS: Final = 2147483647
-
-
-def tabu_search(network: Network) -> TabuSearch | None:
-    """If the network asks for nothing else."""
-    if len(network.clauses.given) or len(network.store.state) > _MOST_CELLS:
-        return None
-    clashes: set[tuple[int, int, int]] = set()
-    for index in range(network.given):
-        found = network.propagators[index]
-        if found.guard_cell != CONSTANT:
-            return None
-        if isinstance(found, NotEqual):
-            clashes.add((found.x, found.y, found.shift))
-            clashes.add((found.y, found.x, -found.shift))
-        elif isinstance(found, AllDifferent):
-            for one in range(len(found.xs)):
-                for other in range(len(found.xs)):
-                    shift = found.shifts[other] - found.shifts[one]
-                    clashes.add((found.xs[one], found.xs[other], shift))
-        else:
-            return None
-    return (
-        TabuSearch(network.store.root[:], network.store.base, sorted(clashes)) if clashes else None
-    )
 
 
 @final

@@ -33,8 +33,10 @@ class RivalCount:
         solver = self._solver
         if solver is None:
             solver = self._solver = Solver(self._puzzle, self._limits)
-            solver.divide(self._optimum, self._limits)
-        assert solver.counter is not None
+            if not solver.runs_user_code:  # which may read more than it watches
+                solver.divide(self._optimum, self._limits)
+        if solver.counter is None:
+            return None
         self._turns += 1
         if solver.counter.largest > visited:
             self._allowance = 8 * TURN

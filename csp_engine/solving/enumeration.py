@@ -169,7 +169,7 @@ class SolverEnumeration(Enumeration):
             self.found = solver.solutions
             if outcome is not OUT_OF_BUDGET:
                 return outcome
-            if solver.solutions and not solver.runs_user_code:
+            if solver.solutions:
                 rival = rival or RivalCount(solver.puzzle, solver.optimum(), self.limits)
                 total = rival.take_turn(solver.solutions)
                 if total is not None:

@@ -51,9 +51,11 @@ _COUNTING: Final = 2
 _SETTLING: Final = 3
 _DIVIDING: Final = 4
 
-# A search has stalled after this much fuel without a solution, and so much more for each cell.
+# A search has stalled after this much fuel without a solution, and so much more for its size.
 _STALL: Final = 8_000_000
 _STALL_A_WATCH: Final = 3_000
+_STALL_FAILURES: Final = 100
+_STALL_A_FAILURE: Final = 1_000  # as to visit learned clauses burns no fuel
 
 
 @final
@@ -104,7 +106,8 @@ class Solver:
         self.patience = _STALL
         self.stalled = 0  # fuel since the last solution or question
         self.stalls = 0  # how often that has passed the patience, which doubles each time
-        self.stalled_nodes: i64 = 0  # the search's, before the last slice
+        self.creeping = 0  # fuel since the last decision
+        self.fewest_failures = _STALL_FAILURES  # else it is only slow
 
     def restart(self, branch: str = "auto", seed: int = 0) -> None:
         """Search afresh: nothing is kept from an earlier search, not even the root's pruning."""
@@ -242,10 +245,12 @@ class Solver:
                 fuel = _SLICE if budget == UNLIMITED else min(budget - self.spent, _BUDGETED_SLICE)
                 self.network.fed += fuel - self.network.fuel
                 self.network.fuel = fuel
-                self.stalled_nodes = self.search.nodes
+                nodes = self.search.nodes
                 outcome = self._step(goal)
-                self.spent += fuel - int(self.network.fuel)
-                self.stalled += fuel - int(self.network.fuel)
+                fuel -= int(self.network.fuel)
+                self.spent += fuel
+                self.stalled += fuel
+                self.creeping = self.creeping + fuel if nodes == self.search.nodes else 0
                 self._charge(limits)
                 if outcome is not None:
                     return outcome
@@ -262,7 +267,12 @@ class Solver:
     def _may_presolve(self, goal: int) -> bool:
         if goal in (_PROPAGATING, _DIVIDING) or not self.search.is_between_nodes():
             return False
+        if self.search.failures < self.fewest_failures and not self._is_creeping():
+            return False
         return self.optimiser is None or not self.store.level or not self.optimiser.is_guessing()
+
+    def _is_creeping(self) -> bool:
+        return 2 * self.creeping > self.patience
 
     def _presolve(self, limits: Limits) -> None:
         if self.presolver is None:
@@ -270,8 +280,7 @@ class Solver:
 
             self.presolver = Presolver(self.search)
         objective = None if self.optimiser is None else self.optimiser.objective
-        is_creeping = self.search.nodes == self.stalled_nodes
-        if self.presolver.consult(self.stalled, objective, is_creeping, limits):
+        if self.presolver.consult(self.stalled, objective, self._is_creeping(), limits):
             self.patience = min(self.patience, _STALL_A_WATCH * self.network.size())
             self.stalled = 0
         else:
@@ -302,4 +311,5 @@ class Solver:
         if nodes != self.charged_nodes or failures != self.charged_failures:
             limits.nodes += int(nodes - self.charged_nodes)
             limits.failures += int(failures - self.charged_failures)
+            self.stalled += _STALL_A_FAILURE * int(failures - self.charged_failures)
             self.charged_nodes, self.charged_failures = nodes, failures

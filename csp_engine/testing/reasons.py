@@ -21,15 +21,14 @@ Fact = tuple[int, int]
 
 def check_reasons(puzzle: Puzzle, seed: int = 0, descents: int = 12) -> int:
     """Assert that each reason was true in time and implies its fact. Returns how many were seen."""
-    checker = _Checker(puzzle, random.Random(seed))
+    checker = ReasonChecker(Lowered(puzzle, Deadline()), random.Random(seed))
     for _ in range(descents):
         checker.descend()
     return checker.checked
 
 
-class _Checker:
-    def __init__(self, puzzle: Puzzle, dice: random.Random) -> None:
-        lowered = Lowered(puzzle, Deadline())
+class ReasonChecker:
+    def __init__(self, lowered: Lowered, dice: random.Random) -> None:
         lowered.variables.has_hidden = False
         self.network = lowered.network
         self.store = lowered.network.store

@@ -15,6 +15,7 @@ from csp_engine import propagators
 from csp_engine.kernel.bits import places_of
 from csp_engine.kernel.propagator import Propagator
 from csp_engine.kernel.store import ASSUMED
+from csp_engine.propagators.reversible import LONG
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import FAILURE
 from csp_engine.solving.solver import Solver
@@ -35,6 +36,9 @@ CASES = [
     ("Table", FOUR, "a * b - c = d * d", 100),
     ("Regular", "var x[1..9] in bool", "runs(x, [2, 1, 2])", 100),
     ("Regular", "var x[1..6] in 1..3", 'regex(x, "1 2* (3|1){2} 2?")', 100),
+    ("LongRegular", "var x[1..9] in bool", "runs(x, [2, 1, 2])", 100),
+    ("LongCount", FOUR, "exactly(2, [a > 2, b = 1, c != 3, d < 4])", 100),
+    ("LongSum", FOUR, "3 * a - 2 * b + c <= d + 1", 100),
     ("Cardinality", FOUR, "exactly(2, [a > 2, b = 1, c != 3, d < 4])", 100),
     ("LinearLessEqual", FOUR, "3 * a - 2 * b + c <= d + 1", 100),
     ("LinearNotEqual", THREE, "a + 2 * b != c + 3", 100),
@@ -53,6 +57,7 @@ CASES = [
     ("Division", WIDE, "a // (b + 4) = 3 * c", 88),
     ("PageChannel", WIDE, "a in [-35, -1, 0, 1, 33] or a + 1 = 9 * b", 25),
     ("Timetable", FOUR, "cumulative([a, b, c, d], [2, 3, 2, 2], [2, 1, 2, 1], 3)", 71),
+    ("EdgeFinder", FOUR, "no_overlap([a, b, c, d], [2, 1, 2, 1])", 1),
     ("Circuit", "var x[1..5] in 1..5", "circuit(x)", 95),
     ("Connectivity", "var g[1..3, 1..4] in bool", "connected(g)", 100),
     ("Connectivity", EDGES, "connected(e)", 100),
@@ -66,6 +71,7 @@ CASES = [
 ]
 # These prune for an objective, only in time, or as a user's code says. Their own tests count nodes.
 TESTED_ELSEWHERE = {"ForwardCheck", "PositiveCycles", "Relaxation", "UserPropagator"}
+TESTED_ELSEWHERE |= {"Lemma", "Congruence", "Parity", "SeparableSum"}  # with presolve
 
 
 def values_of(store, x):
@@ -111,7 +117,7 @@ def percentage_pruned(solver, solutions):
 @pytest.mark.parametrize(("propagator", "declarations", "condition", "least"), CASES)
 def test_it_prunes_as_much_as_it_did(propagator, declarations, condition, least):
     puzzle = ground(f"{declarations}\nrule {condition}")
-    solver = Solver(puzzle, Limits())
+    solver = Solver(puzzle, Limits(), long=1 if propagator.startswith("Long") else LONG)
     assert propagator in {type(each).__name__ for each in solver.network.propagators}
     assert percentage_pruned(solver, by_brute_force(puzzle)) >= least
 

@@ -39,7 +39,7 @@ from csp_engine.model import arithmetic, logic
 from csp_engine.model.choices import choose, where_defined
 from csp_engine.model.errors import PuzzleError, misplaced
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import AND, OR, Expr, Number, Query, Relation
+from csp_engine.model.expressions import AND, OR, Expr, Number, Query, Relation, Unknown
 from csp_engine.model.functions.queries import ABOUT_KNOWLEDGE
 from csp_engine.model.functions.relations import relate
 from csp_engine.model.functions.table import FUNCTIONS, Function, wrong_arguments
@@ -92,6 +92,13 @@ class ExpressionReader(LoopReader):
         if tag == syntax.LITERAL:
             constant = cast(Literal, node).value
             return self.symbols.get(constant, constant) if isinstance(constant, str) else constant
+        if type(node) is Series and node.position is not None:
+            return node.position
+        if type(node) is Index and len(node.indexes) == 1:
+            entry = _named_entry(node.target, node.indexes[0], scope)
+            if entry is not ABSENT:
+                self.budget.steps += 2
+                return entry
         self.open_expressions += 1
         try:
             if self.open_expressions > MAX_OPEN_EXPRESSIONS:
@@ -453,6 +460,21 @@ class ExpressionReader(LoopReader):
             raise
         self.open_calls -= 1
         return result
+
+
+def _named_entry(target: Node, key: Node, scope: Scope) -> object:
+    """The commonest expression by far, such as `grid[p]` or `p[1]`, where it cannot fail."""
+    if type(target) is not Name:
+        return ABSENT
+    if type(key) is Name:
+        place = scope.find(key.name)
+    elif type(key) is Literal:
+        place = key.value
+    else:
+        return ABSENT
+    found = scope.find(target.name) if isinstance(place, (int, tuple)) else None
+    entry = plain_entry(found, place) if isinstance(found, (list, tuple)) else ABSENT
+    return entry if type(entry) is Unknown or _is_data(entry) else ABSENT
 
 
 def _is_data(value: object) -> bool:

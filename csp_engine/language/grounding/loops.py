@@ -67,8 +67,10 @@ def each_value(reader: LoopReader, element: Node, loop: Loop, scope: Scope) -> l
         error.locate(loop.source.span)
         raise
     started_at = budget.steps
+    inner: Scope | None = None
     for place in range(len(made)):
-        made[place] = reader.value(element, bind(loop.pattern, made[place], scope, True))
+        inner = _rebind(loop.pattern, made[place], scope, inner)
+        made[place] = reader.value(element, inner)
         budget.check_pace(started_at, place + 1, len(made))
     return made
 
@@ -88,10 +90,11 @@ def _nest(reader: LoopReader, loop: Loop, outer: Passes, unknown_filters: bool) 
     for place, source in enumerate(sources):
         around, outer_guard = outer.scopes[place], outer.guards[place]
         listed, first = (None, source.start) if is_range(source) else (entries(source), 0)
+        unused: Scope | None = None
         for turn in range(length(source)):
             reader.budget.spend(1)
             entry: object = first + turn if listed is None else listed[turn]
-            scope = bind(loop.pattern, entry, around, True)
+            scope = unused = _rebind(loop.pattern, entry, around, unused)
             guard = outer_guard
             if condition is not None:
                 kept = reader.condition(condition, scope)
@@ -104,9 +107,18 @@ def _nest(reader: LoopReader, loop: Loop, outer: Passes, unknown_filters: bool) 
                         raise _unknown_filter(condition)
                     guard = all_of([guard, kept])
                 check_length(len(inner.scopes) + 1)
+            unused = None
             inner.scopes.append(scope)
             inner.guards.append(guard)
     return inner
+
+
+def _rebind(pattern: Node, value: object, around: Scope, unused: Scope | None) -> Scope:
+    """As `bind`. No value keeps a scope, so one that only expressions have seen serves again."""
+    if unused is None or type(pattern) is not Name:
+        return bind(pattern, value, around, True)
+    unused.value = value
+    return unused
 
 
 def loop_source(value: object) -> object:

@@ -33,8 +33,8 @@ class Namespace:
 class Scope:
     """One local name in front of the scope around it. The outermost has no parent and no name.
 
-    A scope never changes, so a label can keep it and read the loop values later. Names are those
-    of `Name` nodes, which are interned, and so are compared by identity.
+    A statement's scope never changes, so a label can keep it and read the loop values later.
+    Names are those of `Name` nodes, which are interned, and so are compared by identity.
     """
 
     def __init__(

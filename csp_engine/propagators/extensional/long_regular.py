@@ -45,20 +45,16 @@ class LongRegular(Propagator):
                 self._forward(store, place)
             for place in range(whole.length - 1, -1, -1):
                 self._backward(store, place)
-            for place in range(whole.length):
-                if not self._prune(store, place):
-                    return False
-            return True
+            return self._prune(store, 0, whole.length)
         store.overtime -= self.effort
         for news in range(self.unread):
             first = last = self.inbox[news]
             while last < whole.length and self._forward(store, last):
                 last += 1
-            while last > first >= 0 and self._backward(store, first):
+            while first >= 0 and self._backward(store, first):
                 first -= 1
-            for place in range(max(first, 0), last):
-                if not self._prune(store, place):
-                    return False
+            if not self._prune(store, max(first, 0), last):
+                return False
             store.overtime += 20 * (1 + last - first)
         return True
 
@@ -89,17 +85,19 @@ class LongRegular(Propagator):
         self.kept.put(store, at, before & states)
         return before & ~states != 0
 
-    def _prune(self, store: Store, place: i64) -> bool:
-        whole, words = self.whole, self.whole.words
-        for at in range(whole.starts[place], whole.starts[place + 1]):
-            support: i64 = 0
-            for word in range(words):
-                support |= (
-                    self.kept.words[(place + 1) * words + word] & whole.entered[at * words + word]
-                )
-            if not support and not store.narrow(whole.cells[at], ~whole.masks[at], at):
-                return False
+    def _prune(self, store: Store, first: i64, end: i64) -> bool:
+        whole, words, kept = self.whole, self.whole.words, self.kept.words
+        for place in range(first, end):
+            for at in range(whole.starts[place], whole.starts[place + 1]):
+                support: i64 = 0
+                for word in range(words):
+                    support |= kept[(place + 1) * words + word] & whole.entered[at * words + word]
+                if not support and not store.narrow(whole.cells[at], ~whole.masks[at], at):
+                    return False
         return True
 
     def explain_refutation(self, why: Reason, note: i64) -> None:
         self.whole.explain_refutation(why, note)
+
+    def remainder(self, store: Store) -> i64:
+        return self.whole.remainder(store)

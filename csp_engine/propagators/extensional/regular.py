@@ -7,9 +7,9 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from csp_engine.kernel.bits import EVERY, WIDTH, bit, zeros
+from csp_engine.kernel.bits import EVERY, WIDTH, bit, lowest, zeros
 from csp_engine.kernel.literals import FALSE, Lit, cells_of, masks_of
-from csp_engine.kernel.propagator import STEADY, Propagator
+from csp_engine.kernel.propagator import STEADY, UNSUMMARISED, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import CONSTANT, Store
 from csp_engine.propagators.extensional.automaton import Automaton
@@ -55,7 +55,11 @@ class Regular(Propagator):
                 jumps.append(targets)
         self.onward = _split([onward], words)
         self.staying = _split([staying], words)
-        self.jumpers = jumpers
+        self.jumping = zeros(words)
+        self.jump_of = zeros(len(automaton.follow) if jumps else 0)  # where its targets start
+        for jump in range(len(jumpers)):
+            self.jumping[jumpers[jump] // WIDTH] |= bit(jumpers[jump] % WIDTH)
+            self.jump_of[jumpers[jump]] = jump * self.words
         self.jumps = _split(jumps, words)
         self.final = _split([automaton.final], words)
         self.reached = zeros((len(options) + 1) * words)  # the states before each place
@@ -81,10 +85,11 @@ class Regular(Propagator):
         result = (states & self.onward[word]) << 1 & EVERY | states & self.staying[word]
         if word:
             result |= (reached[at + word - 1] & self.onward[word - 1]) >> WIDTH - 1
-        for jump in range(len(self.jumpers)):
-            state = self.jumpers[jump]
-            if reached[at + state // WIDTH] & bit(state % WIDTH):
-                result |= self.jumps[jump * self.words + word]
+        for source in range(self.words if len(self.jumps) else i64(0)):
+            rest = reached[at + source] & self.jumping[source]
+            while rest:
+                result |= self.jumps[self.jump_of[source * WIDTH + lowest(rest)] + word]
+                rest &= rest - 1
         return result
 
     def read_options(self, store: Store, place: i64) -> None:
@@ -120,10 +125,17 @@ class Regular(Propagator):
                 (spare[word + 1] & 1) << WIDTH - 1 if word + 1 < words else i64(0)
             )
             live[word] = ahead & self.onward[word] | spare[word] & self.staying[word]
-        for jump in range(len(self.jumpers)):
-            for word in range(words):
-                if self.jumps[jump * words + word] & spare[word]:
-                    live[self.jumpers[jump] // WIDTH] |= bit(self.jumpers[jump] % WIDTH)
+        jumps = self.jumps
+        at: i64 = 0
+        for source in range(words if len(jumps) else i64(0)):
+            rest = self.jumping[source]
+            while rest:
+                met: i64 = 0
+                for word in range(words):
+                    met |= jumps[at + word] & spare[word]
+                live[source] |= rest & -rest & -i64(met != 0)
+                rest &= rest - 1
+                at += words
 
     def propagate(self, store: Store) -> bool:
         words = self.words
@@ -143,6 +155,21 @@ class Regular(Propagator):
                     return False
             self.step_back(place)
         return True
+
+    def remainder(self, store: Store) -> i64:
+        """The states that the fixed places lead to, if those all come first."""
+        first = self.length
+        for place in range(self.length):
+            self.read_options(store, place)
+            for at in range(self.starts[place], self.starts[place + 1]):
+                if not store.is_fixed(self.cells[at]):
+                    first = min(first, place)
+        for at in range(self.starts[first], len(self.cells)):
+            cell = self.cells[at]
+            if store.is_fixed(cell) and store.state[cell] != store.root[cell]:
+                return UNSUMMARISED
+        self._run_forward()
+        return self.reached[first] if self.words == 1 else UNSUMMARISED
 
     def explain_refutation(self, why: Reason, note: i64) -> None:
         """With the noted option forced, cite just the lost options that would let a word in."""

@@ -35,7 +35,7 @@ class Bypasses:
             self.level, self.stamp = store.level, store.stamp
 
     def go_round(self, store: Store, changed: vec[i64], count: i64, saving: i64) -> bool:
-        """Whether the open neighbours of those changed nodes that are false all reach each other."""
+        """Whether the open neighbours of the changed nodes that are false all reach each other."""
         if not store.still_stands(self.level, self.stamp):
             return False
         graph, marks, queue = self.graph, self.marks, self.queue

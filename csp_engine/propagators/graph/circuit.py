@@ -26,7 +26,8 @@ _BACKWARD: Final = 1
 class Circuit(Propagator):
     """No chain of successors closes early, and every node can reach every other.
 
-    Edge e is an arc from `ends[2e]` to `ends[2e + 1]`. A reason is a set of nodes with no way out.
+    Edge e is an arc from `ends[2e]` to `ends[2e + 1]`, and they are in that order. A reason is a
+    set of nodes with no way out.
     """
 
     def __init__(self, graph: Graph, literals: list[Lit]) -> None:
@@ -48,6 +49,7 @@ class Circuit(Propagator):
             if is_new or self.cells[edge] != self.cells[edge - 1]:
                 self.runs, self.unions = append(self.runs, edge), append(self.unions, 0)
             self.unions[len(self.unions) - 1] |= self.masks[edge]
+        self.run_cells = vec[i64]([self.cells[edge] for edge in self.runs])
         self.runs = append(self.runs, len(literals))
         self.chosen = self.runs[:]  # in each run, the edge that was last seen to be true
         self.effort += 4 * len(literals)
@@ -58,8 +60,10 @@ class Circuit(Propagator):
             successor[node] = _NONE
             has_predecessor[node] = 0
         cells, masks, state = self.cells, self.masks, store.state
-        for run in range(len(self.unions)):
-            edge = self._true_edge(store, run)
+        unions, run_cells = self.unions, self.run_cells
+        for run in range(len(unions)):
+            is_elsewhere = state[run_cells[run]] & ~unions[run] != 0
+            edge = i64(_NONE) if is_elsewhere else self._true_edge(store, run)
             if edge != _NONE:
                 if has_predecessor[graph.ends[2 * edge + 1]]:
                     return True  # the successors' own `distinct` will fail
@@ -82,9 +86,7 @@ class Circuit(Propagator):
         return True
 
     def _true_edge(self, store: Store, run: i64) -> i64:
-        masks, values = self.masks, store.state[self.cells[self.runs[run]]]
-        if values & ~self.unions[run]:
-            return _NONE
+        masks, values = self.masks, store.state[self.run_cells[run]]
         if values & ~masks[self.chosen[run]] == 0:
             return self.chosen[run]
         for edge in range(self.runs[run], self.runs[run + 1]):
@@ -108,11 +110,21 @@ class Circuit(Propagator):
             length += 1
         self.chained += length
         if 1 < length < graph.size:
-            for arc in range(graph.starts[end], graph.starts[end + 1]):
-                edge = graph.edges[arc]
-                if graph.ends[2 * edge + 1] == start and graph.ends[2 * edge] == end:
-                    return store.narrow(self.cells[edge], ~self.masks[edge], edge)
+            edge = self._edge(end, start)
+            return edge == _NONE or store.narrow(self.cells[edge], ~self.masks[edge], edge)
         return True
+
+    def _edge(self, source: i64, target: i64) -> i64:
+        ends = self.graph.ends
+        low: i64 = 0
+        high = len(self.cells)
+        while low < high:
+            edge = (low + high) >> 1
+            gap = (ends[2 * edge] - source) * self.graph.size + ends[2 * edge + 1] - target
+            if not gap:
+                return edge
+            low, high = (edge + 1, high) if gap < 0 else (low, edge)
+        return _NONE
 
     def _flood(self, start: i64, way: i64, stop: i64) -> i64:
         """Mark, and count, the nodes reached along open arcs without going on from `stop`."""
