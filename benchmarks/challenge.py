@@ -18,7 +18,7 @@ from pathlib import Path
 from time import perf_counter
 
 from harness import duration
-from minizinc_models import registered
+from minizinc_models import Solver, registered
 
 TARGET = 60  # percent of the points
 _COMPILING_SECONDS = 60
@@ -65,9 +65,9 @@ def instances(folder: Path) -> Iterator[tuple[str, list[Path]]]:
         yield name, [models[0], data[len(data) // 2]] if data else [models[len(models) // 2]]
 
 
-def solve(solver: str, files: list[Path], seconds: float) -> Run | None:
+def solve(solver: Solver, files: list[Path], seconds: float) -> Run | None:
     """None if MiniZinc cannot compile it. To compile is not timed, and the search is free."""
-    command = ["minizinc", "--solver", solver]
+    command = ["minizinc", *solver.options]
     with tempfile.TemporaryDirectory() as scratch:
         flat = Path(scratch, "model.fzn")
         options = ["-c", "--output-mode", "dzn", "--output-objective", "--no-output-ozn"]
@@ -75,10 +75,9 @@ def solve(solver: str, files: list[Path], seconds: float) -> Run | None:
         if not flat.exists():
             return None
         aim = re.search(r"(min|max)imize\s+(\w+)\s*;\s*$", flat.read_text("utf-8")[-1000:])
-        executable = json.loads(_output(["minizinc", "--solver-json", solver], _COMPILING_SECONDS))
         flags = ["-f", "-t", str(int(1000 * seconds)), *["-a"] * bool(aim), str(flat)]
         started = perf_counter()
-        output = _output([*_command_of(executable), *flags], seconds + _GRACE_SECONDS)
+        output = _output([*solver.command, *flags], seconds + _GRACE_SECONDS)
         taken = min(perf_counter() - started, seconds)
     is_complete = "==========" in output or "=UNSATISFIABLE=" in output
     if _SOLVED not in output:
@@ -89,12 +88,12 @@ def solve(solver: str, files: list[Path], seconds: float) -> Run | None:
     return Run(value if aim[1] == "min" else -value, is_complete, taken)
 
 
-def _command_of(configuration: dict[str, object]) -> list[str]:
-    """The solver is run by itself, as MiniZinc would read the whole FlatZinc again."""
-    command = configuration["executable"]
-    words = [str(word) for word in command] if isinstance(command, list) else [str(command)]
-    extra = configuration.get("extraInfo")
-    return [extra.get("executable", words[0]) if isinstance(extra, dict) else words[0], *words[1:]]
+def known_as(name: str) -> Solver:
+    """It is run by itself, as MiniZinc would read the whole FlatZinc again."""
+    configuration = _output(["minizinc", "--solver-json", name], _COMPILING_SECONDS)
+    if not configuration:
+        raise SystemExit(f"MiniZinc knows no solver `{name}`")
+    return Solver(name, ("--solver", name), (json.loads(configuration)["extraInfo"]["executable"],))
 
 
 def _output(words: list[str], seconds: float) -> str:
@@ -111,12 +110,12 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--together", action="store_true", help="run the two sides at once")
     options = parser.parse_args()
+    peer = known_as(options.solver)
     scores, disputes = [0.0, 0.0], []
     print(f"| Problem | csp-engine | {options.solver} | Our points |\n" + "|---" * 4 + "|")
     with registered() as engine, ThreadPoolExecutor(1 + options.together) as pool:
         for name, files in instances(options.folder):
-            sides = [engine.options[1], options.solver]
-            ours, theirs = pool.map(solve, sides, [files] * 2, [options.seconds] * 2)
+            ours, theirs = pool.map(solve, [engine, peer], [files] * 2, [options.seconds] * 2)
             if ours is None and theirs is None:
                 continue
             ours, theirs = (run or Run(None, False, options.seconds) for run in (ours, theirs))

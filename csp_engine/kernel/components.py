@@ -26,7 +26,7 @@ class Component:
 
 
 @final
-class Components:
+class Decomposer:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.store = network.store

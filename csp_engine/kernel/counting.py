@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from csp_engine.kernel.bits import size
-from csp_engine.kernel.components import Component, Components
+from csp_engine.kernel.components import Component, Decomposer
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.store import ASSUMED, CONSTANT, at_most, opposite, opposite_cell
 from csp_engine.kernel.variables import Variables
@@ -42,10 +42,10 @@ class PartCounter:
         self.network = network
         self.store = network.store
         self.is_shown = variables.is_shown
-        self.components = Components(network)
+        self.decomposer = Decomposer(network)
         self.cache: dict[object, int] = {}
         self.cached_words = 0
-        self.stack = [Branching(self.components.whole(), None, CONSTANT, 1)]
+        self.stack = [Branching(self.decomposer.whole(), None, CONSTANT, 1)]
         self.stack[0].is_last = True
         self.largest = 0  # of the counts so far
         self.total: int | None = None
@@ -62,7 +62,7 @@ class PartCounter:
                 if ending == FAILED:
                     top.product, top.parts = 0, []
                 elif ending != OUT_OF_FUEL:
-                    top.parts = self.components.split(top.component)
+                    top.parts = self.decomposer.split(top.component)
             elif parts and top.product:
                 self._enter(top, parts.pop())
             else:

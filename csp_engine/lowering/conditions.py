@@ -105,6 +105,7 @@ class Conditions(Builder):
         call = evaluated(comparison, self.decoder.unknowns)
         if call is None:
             raise error
+        self.gates.variables.has_hidden = True  # a helper that was begun may be tied to nothing
         return call
 
     def _defined(self, expr: Expr) -> Lit:

@@ -51,10 +51,10 @@ class Sums:
         result = self.reified.get(key)
         if result is None:
             result = self.gates.new_literal()
-            if key is not None:
-                self.reified[key] = result
             self.require(term, low, high, [result.negated()])
             self.forbid(term, low, high, [result])
+            if key is not None:
+                self.reified[key] = result
         return result
 
     def _order(self, term: LinearTerm, high: int) -> Lit:

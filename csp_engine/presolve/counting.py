@@ -15,7 +15,7 @@ from csp_engine.kernel.store import MAX_MAGNITUDE
 from csp_engine.model.deadline import Deadline
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.multipliers import Relaxed
-from csp_engine.presolve.rows import AT_MOST, EQUAL, UNEQUAL, Finding, Form, Row
+from csp_engine.presolve.rows import AT_MOST, EQUAL, UNEQUAL, Affine, Finding, LinearRow
 from csp_engine.propagators.lemmas.separable import SeparableSum
 
 _LARGEST_SLACK: Final = 1_000_000  # that a guard may give its row
@@ -26,7 +26,7 @@ _LEAST_GAIN: Final = 10  # a bound must close one part in so many of the gap, to
 
 
 def argue_by_counting(
-    rows: list[Row], objective: int | None, domains: Domains, fuel: int, deadline: Deadline
+    rows: list[LinearRow], objective: int | None, domains: Domains, fuel: int, deadline: Deadline
 ) -> list[Finding]:
     rows = [each for row in rows for each in _unguarded(row, domains)]
     if not rows:
@@ -35,7 +35,7 @@ def argue_by_counting(
     bounds: list[Finding] = []
     for weights in _whole_weights(multipliers):
         deadline.check()
-        form = Form().add_all(
+        form = Affine().add_all(
             (rows[at].form, weight)
             for at, weight in weights.items()
             if weight > 0 or (weight and rows[at].relation == EQUAL)
@@ -48,7 +48,7 @@ def argue_by_counting(
     return bounds
 
 
-def _unguarded(row: Row, domains: Domains) -> Iterator[Row]:
+def _unguarded(row: LinearRow, domains: Domains) -> Iterator[LinearRow]:
     """Where its guard is false, a row gets all the slack that it could need."""
     if row.relation == UNEQUAL or any(x < 0 for x, _ in row.form.terms):
         return
@@ -56,12 +56,12 @@ def _unguarded(row: Row, domains: Domains) -> Iterator[Row]:
         yield row
         return
     for way in (1, -1) if row.relation == EQUAL else (1,):
-        form = Form().add(row.form, way)
+        form = Affine().add(row.form, way)
         slack = form.constant
         for column, weight in form.terms.items():
             slack += weight * domains.root_bounds(column)[weight > 0]
         if 0 < slack <= _LARGEST_SLACK:
-            yield Row(form.add(domains.literal(*row.guard), -slack), AT_MOST)
+            yield LinearRow(form.add(domains.literal(*row.guard), -slack), AT_MOST)
 
 
 def _whole_weights(multipliers: list[float]) -> Iterator[dict[int, int]]:
@@ -85,7 +85,7 @@ def _whole_weights(multipliers: list[float]) -> Iterator[dict[int, int]]:
 class _Total:
     """A form that is at most 0, as a function of each variable."""
 
-    def __init__(self, form: Form, domains: Domains) -> None:
+    def __init__(self, form: Affine, domains: Domains) -> None:
         self._form = form
         self._domains = domains
         store = domains.store

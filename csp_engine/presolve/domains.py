@@ -7,7 +7,7 @@ from itertools import count
 from csp_engine.kernel.bits import EVERY, WIDTH, places_of, shifted, size
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import BOUND_SHIFT, Store, is_false_in
-from csp_engine.presolve.rows import NO_PREMISES, Column, Fact, Form, Premises
+from csp_engine.presolve.rows import NO_PREMISES, Affine, Column, Fact, Premises
 
 
 class Domains:
@@ -20,8 +20,8 @@ class Domains:
         self._aliases: dict[int, tuple[int, int, Premises]] = {}
         self._own = count(-1, -1)
 
-    def new_integer(self) -> Form:
-        return Form({(next(self._own), 0): 1})
+    def new_integer(self) -> Affine:
+        return Affine({(next(self._own), 0): 1})
 
     def holds(self, fact: Fact) -> bool:
         return is_false_in(self.past.state(fact[0]), fact[1])
@@ -59,11 +59,11 @@ class Domains:
         root = self.store.root[x]
         return (root & root - 1, self.past.root_lo(x)) if root == 3 * (root & -root) else None
 
-    def variable(self, x: int, offset: int = 0) -> Form:
+    def variable(self, x: int, offset: int = 0) -> Affine:
         low = self.past.lo(x)
         if low == self.past.hi(x):
-            return Form({}, low + offset, self.side(x, 1) | self.side(x, -1))
-        return Form({(x, 0): 1}, offset)
+            return Affine({}, low + offset, self.side(x, 1) | self.side(x, -1))
+        return Affine({(x, 0): 1}, offset)
 
     def equate(self, x: int, y: int, shift: int, premises: Premises) -> None:
         """From now on read y's literals as x's. Bit b of y goes with bit b + shift of x."""
@@ -84,23 +84,23 @@ class Domains:
         x, shift, premises = self._leader(x)
         return x, shifted(mask & EVERY, shift), premises
 
-    def literal(self, x: int, mask: int) -> Form:
+    def literal(self, x: int, mask: int) -> Affine:
         x, mask, premises = self.resolved(x, mask)
         state, root = self.past.state(x), self.store.root[x]
         if not state & mask:
-            return Form({}, 0, premises | self.resting_on((x, mask)))
+            return Affine({}, 0, premises | self.resting_on((x, mask)))
         if not state & ~mask:
-            return Form({}, 1, premises | self.resting_on((x, EVERY & ~mask)))
+            return Affine({}, 1, premises | self.resting_on((x, EVERY & ~mask)))
         mask, rest = root & mask, root & ~mask
         if root == 3 * (root & -root):
             low = self.past.root_lo(x)
             sign, constant = (1, -low) if mask > rest else (-1, low + 1)
-            return Form({(x, 0): sign}, constant, premises)
+            return Affine({(x, 0): sign}, constant, premises)
         if (size(mask), rest) < (size(rest), mask):
-            return Form({(x, mask): 1}, 0, premises)
-        return Form({(x, rest): -1}, 1, premises)
+            return Affine({(x, mask): 1}, 0, premises)
+        return Affine({(x, rest): -1}, 1, premises)
 
-    def excess(self, cell: int, payload: int) -> Form:
+    def excess(self, cell: int, payload: int) -> Affine:
         """A form that is at most 0 just where a bound literal holds."""
-        form = Form({}, 1 - (payload + BOUND_SHIFT))
+        form = Affine({}, 1 - (payload + BOUND_SHIFT))
         return form.add(self.variable(cell & ~1), -1 if cell & 1 else 1)

@@ -9,7 +9,7 @@ from typing import Final
 from csp_engine.kernel.bits import EVERY
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.merging import Merger
-from csp_engine.presolve.rows import AT_MOST, EQUAL, Column, Effort, Finding, Form, Row
+from csp_engine.presolve.rows import AT_MOST, EQUAL, Affine, Column, Effort, Finding, LinearRow
 from csp_engine.propagators.lemmas.modular import Congruence
 
 _FACTS_A_STEP: Final = 50
@@ -18,11 +18,11 @@ _FACTS_A_STEP: Final = 50
 class Elimination:
     """Euclid's algorithm on the weights makes a unit one, as in Pugh's Omega test (1991)."""
 
-    def __init__(self, rows: list[Row], domains: Domains, effort: Effort) -> None:
+    def __init__(self, rows: list[LinearRow], domains: Domains, effort: Effort) -> None:
         self._rows = rows
         self._domains = domains
         self._effort = effort
-        self._solved: dict[Column, Form] = {}
+        self._solved: dict[Column, Affine] = {}
         self._users: dict[Column, set[Column]] = {}  # the solved ones whose forms may have it
 
     def findings(self) -> list[Finding]:
@@ -34,35 +34,35 @@ class Elimination:
             return []
         return Merger(self._reduced_rows()).findings + list(self._congruences())
 
-    def reduced(self, form: Form) -> Form:
-        result = Form({}, form.constant, form.premises)
+    def reduced(self, form: Affine) -> Affine:
+        result = Affine({}, form.constant, form.premises)
         for column, weight in form.terms.items():
-            known = self._solved.get(column) or Form({column: 1})
+            known = self._solved.get(column) or Affine({column: 1})
             self._effort.spend(len(known.terms) + 1 + len(result.premises) // _FACTS_A_STEP)
             result.add(known, weight)
         return result
 
-    def _solve(self, zero: Form) -> Finding | None:
+    def _solve(self, zero: Affine) -> Finding | None:
         divisor = gcd(*zero.terms.values())
         if zero.constant % divisor if divisor else zero.constant:
             return Finding(zero.premises)
         if not divisor:
             return None
         terms = {column: weight // divisor for column, weight in zero.terms.items()}
-        zero = Form(terms, zero.constant // divisor, zero.premises)
+        zero = Affine(terms, zero.constant // divisor, zero.premises)
         while self._effort.spend(len(terms)):
             pivot = min(terms, key=lambda each: (abs(terms[each]), len(self._users.get(each, ()))))
             weight = terms.pop(pivot)
             if abs(weight) == 1:
-                self._define(pivot, Form().add(zero, -weight))
+                self._define(pivot, Affine().add(zero, -weight))
                 break
             nearest = {each: (2 * own + weight) // (2 * weight) for each, own in terms.items()}
-            change = self._domains.new_integer().add(Form(nearest), -1)
+            change = self._domains.new_integer().add(Affine(nearest), -1)
             zero.add(change, weight)
             self._define(pivot, change)
         return None
 
-    def _define(self, column: Column, form: Form) -> None:
+    def _define(self, column: Column, form: Affine) -> None:
         users = [each for each in self._users.pop(column, ()) if column in self._solved[each].terms]
         for user in users:
             self._solved[user].add(form, self._solved[user].terms.pop(column))
@@ -71,7 +71,7 @@ class Elimination:
         for free in form.terms:
             self._users.setdefault(free, set()).update(users, [column])
 
-    def _reduced_rows(self) -> Iterator[Row]:
+    def _reduced_rows(self) -> Iterator[LinearRow]:
         """With those for the columns' bounds."""
         domains = self._domains
         bounds = []
@@ -79,14 +79,14 @@ class Elimination:
             for way, bound in zip(
                 (1, -1), domains.bounds(column) if column[0] > 0 else (), strict=False
             ):
-                form = Form({column: -way}, way * bound)
+                form = Affine({column: -way}, way * bound)
                 if not column[1]:
                     form.premises = domains.side(column[0], way)
-                bounds.append(Row(form, AT_MOST))
+                bounds.append(LinearRow(form, AT_MOST))
         self._effort.left += max(0, -self._effort.left) + len(self._rows) + len(bounds)
         for row in self._rows + bounds:
             if self._effort.left > 0 and (row.relation != EQUAL or row.guard is not None):
-                yield Row(self.reduced(row.form), row.relation, row.guard)
+                yield LinearRow(self.reduced(row.form), row.relation, row.guard)
 
     def _congruences(self) -> Iterator[Finding]:
         domains = self._domains

@@ -8,14 +8,14 @@ from itertools import islice
 from typing import Final
 
 from csp_engine.presolve.domains import Domains
-from csp_engine.presolve.rows import Effort, Form
+from csp_engine.presolve.rows import Affine, Effort
 
 _REMEMBERED: Final = 64  # points
 
 
 def lattice_of(
-    operands: list[Form], points: Iterable[Sequence[int]], domains: Domains, effort: Effort
-) -> list[Form]:
+    operands: list[Affine], points: Iterable[Sequence[int]], domains: Domains, effort: Effort
+) -> list[Affine]:
     """Forms that are 0 wherever the operands are at one of the points.
 
     The points' differences are brought to a triangular basis, as for Hermite's normal form.
@@ -29,15 +29,15 @@ def lattice_of(
         if all(abs(row[at]) == 1 for at, row in enumerate(basis)) or not effort.spend(len(basis)):
             return []
         _include(basis, point, origin)
-    zeros: list[Form] = []
-    multiples: list[Form] = []  # of each vector of the basis
+    zeros: list[Affine] = []
+    multiples: list[Affine] = []  # of each vector of the basis
     for at, operand in enumerate(operands):
-        rest = Form({}, -origin[at]).add(operand, 1)
+        rest = Affine({}, -origin[at]).add(operand, 1)
         for earlier, multiple in enumerate(multiples):
             rest.add(multiple, -basis[earlier][at])
         step = basis[at][at]
         if abs(step) == 1:
-            multiples.append(Form().add(rest, step))
+            multiples.append(Affine().add(rest, step))
         else:
             multiples.append(domains.new_integer())
             zeros.append(rest.add(multiples[-1], -step))

@@ -13,11 +13,11 @@ from csp_engine.presolve.rows import (
     EQUAL,
     NO_PREMISES,
     UNEQUAL,
+    Affine,
     Column,
     Finding,
-    Form,
+    LinearRow,
     Premises,
-    Row,
 )
 
 # Rows with open guards are compared in pairs only where search could not soon see as much.
@@ -63,8 +63,8 @@ class Range:
 class Merger:
     """`rows` say no less than those given with no guard. `findings` are the clashes."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self.rows: list[Row] = []
+    def __init__(self, rows: Iterable[LinearRow]) -> None:
+        self.rows: list[LinearRow] = []
         self.findings: list[Finding] = []
         self._sure: dict[Key, Range] = {(): Range({1: (0, NO_PREMISES), -1: (0, NO_PREMISES)})}
         self._guarded: dict[Key, list[Range]] = {}
@@ -91,13 +91,15 @@ class Merger:
 
     def _write(self, key: Key, values: Range) -> None:
         if values.width() == 0:
-            self.rows.append(Row(Form(dict(key), -values.limits[1][0], values.premises()), EQUAL))
+            self.rows.append(
+                LinearRow(Affine(dict(key), -values.limits[1][0], values.premises()), EQUAL)
+            )
             return
         for way, (most, premises) in values.limits.items():
             terms = {column: way * weight for column, weight in key}
-            self.rows.append(Row(Form(terms, -most, premises), AT_MOST))
+            self.rows.append(LinearRow(Affine(terms, -most, premises), AT_MOST))
         for value, premises in values.holes.items():
-            self.rows.append(Row(Form(dict(key), -value, premises), UNEQUAL))
+            self.rows.append(LinearRow(Affine(dict(key), -value, premises), UNEQUAL))
 
     def _compare(self, key: Key, options: list[Range]) -> None:
         sure = self._sure.get(key, Range())
@@ -107,7 +109,7 @@ class Merger:
                 self._is_clash(*pair)
 
 
-def _range_of(row: Row) -> tuple[Key, Range]:
+def _range_of(row: LinearRow) -> tuple[Key, Range]:
     """Its terms in their least whole weights, the first positive, and what that sum may be."""
     terms, premises = sorted(row.form.terms.items()), row.conditions()
     divisor = gcd(*row.form.terms.values()) or 1

@@ -10,7 +10,7 @@ import highspy
 from csp_engine.kernel.bits import places_of
 from csp_engine.model.deadline import Deadline
 from csp_engine.presolve.domains import Domains
-from csp_engine.presolve.rows import EQUAL, Row
+from csp_engine.presolve.rows import EQUAL, LinearRow
 
 _FUEL_AN_ENTRY: Final = 2  # of the matrix, in one pivot
 _FEWEST_PIVOTS: Final = 200
@@ -19,7 +19,7 @@ _FEWEST_PIVOTS: Final = 200
 class Relaxed:
     """A small variable that a literal is on gets a share for each value. The shares make 1."""
 
-    def __init__(self, rows: list[Row], objective: int | None, domains: Domains) -> None:
+    def __init__(self, rows: list[LinearRow], objective: int | None, domains: Domains) -> None:
         self._domains = domains
         self._shared = {x for row in rows for x, mask in row.form.terms if mask}
         self._columns: dict[int, dict[int, int]] = {}  # for each variable, by place

@@ -6,7 +6,7 @@ from typing import Final
 
 from csp_engine.kernel.literals import Lit
 from csp_engine.presolve.domains import Domains
-from csp_engine.presolve.rows import EQUAL, Column, Effort, Finding, Premises, Row
+from csp_engine.presolve.rows import EQUAL, Column, Effort, Finding, LinearRow, Premises
 from csp_engine.propagators.lemmas.modular import Parity
 
 _SHORT: Final = 2
@@ -19,7 +19,7 @@ class Parities:
     Where most of the equations are about parity, `phases` has a solution of them.
     """
 
-    def __init__(self, rows: list[Row], domains: Domains, effort: Effort) -> None:
+    def __init__(self, rows: list[LinearRow], domains: Domains, effort: Effort) -> None:
         self.phases: dict[int, int] = {}
         self._domains = domains
         self._effort = effort

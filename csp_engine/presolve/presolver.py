@@ -12,7 +12,7 @@ from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.elimination import Elimination
 from csp_engine.presolve.merging import Merger
 from csp_engine.presolve.parities import Parities
-from csp_engine.presolve.reading import Reading
+from csp_engine.presolve.reading import LinearView
 from csp_engine.presolve.residues import refute_by_residues
 from csp_engine.presolve.rows import Effort, Finding
 from csp_engine.propagators.lemmas.lemma import Lemma
@@ -26,7 +26,9 @@ class Presolver:
 
     def __init__(self, search: Search) -> None:
         self.search = search
-        self.fuel = 0  # the most that a stall has taken, which is the measure of what it may spend
+        self.allowance = (
+            0  # the most that a stall has taken, which is the measure of what it may spend
+        )
         self.fuel_for_relaxing = 16_000_000  # as to import HiGHS takes about that much
         self._known: set[object] = set()
         self._phases: dict[int, int] = {}
@@ -42,7 +44,7 @@ class Presolver:
         assumptions, and failing that the floor, and then the present node if bounds creep there.
         """
         search, store = self.search, self.search.store
-        self.fuel = max(self.fuel, fuel)
+        self.allowance = max(self.allowance, fuel)
         if len(search.network.propagators) == search.network.given:
             self._known.clear()
         top = min(search.floor, 0 if search.is_whole else 1)
@@ -51,7 +53,7 @@ class Presolver:
             lemmas = self._lemmas(Domains(store, moment), objective, deadline)
             if level == 0 and objective is None and not (lemmas or search.solutions):
                 self._colouring = self._colouring or Colouring(search.network)
-                self._phases = self._colouring.solution(self.fuel, deadline) or self._phases
+                self._phases = self._colouring.solution(self.allowance, deadline) or self._phases
             if level <= search.floor and (lemmas or self._phases):
                 search.back_to_floor()
                 search.brancher.prefer(self._phases)
@@ -62,8 +64,8 @@ class Presolver:
     def _lemmas(
         self, domains: Domains, objective: int | None, deadline: Deadline
     ) -> list[Propagator]:
-        steps = _FEWEST_STEPS + self.fuel // _FUEL_A_STEP
-        reading = Reading(self.search.network, domains, Effort(2 * steps, deadline))
+        steps = _FEWEST_STEPS + self.allowance // _FUEL_A_STEP
+        reading = LinearView(self.search.network, domains, Effort(2 * steps, deadline))
         merger = Merger(reading.rows)
         rows = merger.rows + [row for row in reading.rows if row.guard is not None]
         parities = Parities(rows, domains, Effort(2 * steps, deadline))
@@ -73,10 +75,10 @@ class Presolver:
         self._phases = {} if frozenset(parities.phases.items()) in self._known else parities.phases
         self._known.add(frozenset(parities.phases.items()))
         refutations = [each for each in findings if _refutes(each, domains)]
-        if not refutations and self.fuel >= self.fuel_for_relaxing:
+        if not refutations and self.allowance >= self.fuel_for_relaxing:
             from csp_engine.presolve.counting import argue_by_counting
 
-            findings += argue_by_counting(rows, objective, domains, self.fuel // 4, deadline)
+            findings += argue_by_counting(rows, objective, domains, self.allowance // 4, deadline)
             refutations = [each for each in findings if _refutes(each, domains)]
         self._has_refuted = bool(refutations)
         if refutations:

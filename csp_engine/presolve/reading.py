@@ -19,11 +19,11 @@ from csp_engine.presolve.rows import (
     EQUAL,
     NO_PREMISES,
     UNEQUAL,
+    Affine,
     Effort,
     Fact,
-    Form,
+    LinearRow,
     Premises,
-    Row,
 )
 from csp_engine.propagators.arithmetic.cardinality import Cardinality
 from csp_engine.propagators.arithmetic.division import Division
@@ -51,15 +51,15 @@ _LONGEST_CHOICE: Final = 8
 class Products:
     """The result equals the product of the factors of some option."""
 
-    result: Form
-    options: list[list[Form]]
+    result: Affine
+    options: list[list[Affine]]
 
 
-class Reading:
+class LinearView:
     """The rows of a network, and its products, so far as the effort reaches."""
 
     def __init__(self, network: Network, domains: Domains, effort: Effort) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[LinearRow] = []
         self.products: list[Products] = []
         self._domains = domains
         self._effort = effort
@@ -79,23 +79,23 @@ class Reading:
             start += 1 + len(words)
         self._read_gates()
         for clique, premises in self._exclusions.cliques(effort):
-            self._add(self._count(clique, -1).add(Form({}, 0, premises), 1), AT_MOST)
+            self._add(self._count(clique, -1).add(Affine({}, 0, premises), 1), AT_MOST)
 
-    def _add(self, form: Form, relation: str, guard: Fact = (CONSTANT, EVERY - 1)) -> None:
+    def _add(self, form: Affine, relation: str, guard: Fact = (CONSTANT, EVERY - 1)) -> None:
         self._effort.spend(len(form.terms) + len(form.premises))
         if self._domains.holds(guard):
             form.premises |= self._domains.resting_on(guard)
-            self.rows.append(Row(form, relation))
+            self.rows.append(LinearRow(form, relation))
         elif not self._domains.holds((opposite_cell(*guard), opposite(guard[1]))):
-            self.rows.append(Row(form, relation, guard))
+            self.rows.append(LinearRow(form, relation, guard))
 
-    def _sum(self, xs: Iterable[int], weights: Iterable[int], constant: int) -> Form:
-        return Form({}, constant).add_all(
+    def _sum(self, xs: Iterable[int], weights: Iterable[int], constant: int) -> Affine:
+        return Affine({}, constant).add_all(
             zip(map(self._domains.variable, xs), weights, strict=True)
         )
 
-    def _count(self, literals: Iterable[tuple[int, int]], constant: int, weight: int = 1) -> Form:
-        return Form({}, constant).add_all(
+    def _count(self, literals: Iterable[tuple[int, int]], constant: int, weight: int = 1) -> Affine:
+        return Affine({}, constant).add_all(
             (self._domains.literal(*each), weight) for each in literals
         )
 
@@ -137,16 +137,16 @@ class Reading:
         variable = self._domains.variable
         if isinstance(found, Maximum):
             *operands, result = [
-                Form().add(variable(x, offset), sign)
+                Affine().add(variable(x, offset), sign)
                 for x, offset, sign in zip(found.xs, found.offsets, found.signs, strict=True)
             ]
             for operand in operands:
-                self._add(Form().add(operand, 1).add(result, -1), AT_MOST)
+                self._add(Affine().add(operand, 1).add(result, -1), AT_MOST)
             if len(operands) == 2:
                 self.products.append(Products(result, [[each] for each in operands]))
         elif isinstance(found, ConstantElement):
             picks = map(self._domains.literal, found.cells, found.masks)
-            entry = Form().add_all(zip(picks, found.values, strict=True))
+            entry = Affine().add_all(zip(picks, found.values, strict=True))
             self._add(entry.add(variable(found.result), -1), EQUAL)
         elif isinstance(found, Element):
             for at, x in enumerate(found.xs):
@@ -161,7 +161,7 @@ class Reading:
         elif isinstance(found, Square):
             self._read_product(variable(found.z), variable(found.x), variable(found.x))
 
-    def _read_product(self, result: Form, one: Form, other: Form) -> None:
+    def _read_product(self, result: Affine, one: Affine, other: Affine) -> None:
         if one.terms and other.terms:
             self.products.append(Products(result, [[one, other]]))
         else:
@@ -255,7 +255,7 @@ class Reading:
             else:
                 cell, payload, more = domains.resolved(cell, payload)
                 masks[cell], premises = masks.get(cell, 0) | payload, premises | more
-        resting = Form({}, 0, premises)
+        resting = Affine({}, 0, premises)
         if bounds:
             if len(bounds) == len(masks) == 1:
                 self._add(domains.excess(*bounds[0]).add(resting, 1), AT_MOST, masks.popitem())
@@ -278,7 +278,7 @@ class Reading:
             if 2 * len(barred) >= 2 ** len(scope):
                 points = [each for each in product((0, 1), repeat=len(scope)) if each not in barred]
                 operands = [self._domains.literal(*literal) for literal in scope]
-                resting = Form({}, 0, NO_PREMISES.union(*[premises for _, premises in clauses]))
+                resting = Affine({}, 0, NO_PREMISES.union(*[premises for _, premises in clauses]))
                 for form in lattice_of(operands, points, self._domains, self._effort):
                     self._add(form.add(resting, 1), EQUAL)
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from csp_engine.presolve.elimination import Elimination
 from csp_engine.presolve.reading import Products
-from csp_engine.presolve.rows import NO_PREMISES, Column, Effort, Finding, Form
+from csp_engine.presolve.rows import NO_PREMISES, Affine, Column, Effort, Finding
 
 _MODULI: Final = (2, 3, 4, 5, 8, 7, 9, 16)
 _MOST_PRODUCTS: Final = 40
@@ -31,7 +31,7 @@ def refute_by_residues(
     return []
 
 
-def _forms_of(products: Products) -> list[Form]:
+def _forms_of(products: Products) -> list[Affine]:
     return [products.result, *[factor for option in products.options for factor in option]]
 
 
@@ -70,5 +70,5 @@ class _Residues:
                 return True
         return False
 
-    def _value(self, form: Form) -> int:
+    def _value(self, form: Affine) -> int:
         return form.constant + sum(w * self._values.get(each, 0) for each, w in form.terms.items())

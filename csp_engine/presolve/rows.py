@@ -26,14 +26,14 @@ _STEPS_A_CHECK: Final = 5_000
 
 
 @dataclass(slots=True)
-class Form:
+class Affine:
     """A sum and a constant, which equal something else where the premises hold."""
 
     terms: Terms = field(default_factory=dict)
     constant: int = 0
     premises: Premises = NO_PREMISES
 
-    def add(self, other: Form, weight: int) -> Form:
+    def add(self, other: Affine, weight: int) -> Affine:
         terms = self.terms
         for column, own in other.terms.items():
             if total := terms.get(column, 0) + weight * own:
@@ -45,21 +45,21 @@ class Form:
             self.premises |= other.premises
         return self
 
-    def add_all(self, others: Iterable[tuple[Form, int]]) -> Form:
+    def add_all(self, others: Iterable[tuple[Affine, int]]) -> Affine:
         """As `add` for each, without making the premises anew each time."""
         premises = set(self.premises)
         for other, weight in others:
-            self.add(Form(other.terms, other.constant), weight)
+            self.add(Affine(other.terms, other.constant), weight)
             premises |= other.premises
         self.premises = frozenset(premises)
         return self
 
 
 @dataclass(slots=True)
-class Row:
+class LinearRow:
     """How a form compares with 0, where its premises hold and the guard, an open fact, does too."""
 
-    form: Form
+    form: Affine
     relation: str
     guard: Fact | None = None
 

@@ -18,9 +18,9 @@ clue "corner": g[1, 0] = 4
 """
 # Sixteen pigeons in fifteen holes, once the last clue is dropped.
 HARD = """
-var x[1..16] in 1..15
+var x[1..161] in 1..5
 var p in bool
-rule p or all(a != b for (a, b) in pairs(x))
+rule p or all(x[a] != x[b] or x[a] != x[a + b] for a in 1..80, b in a..161 - a)
 rule p implies all(a = 1 for a in x)
 clue "easy": x[1] = 1
 clue p

@@ -1,6 +1,7 @@
 """Each constraint of the language, plain, negated and reified, and its meaning by other means."""
 
 import itertools
+import random
 import re
 
 import networkx as nx
@@ -137,3 +138,33 @@ def test_bad_arguments_are_refused_at_their_line(condition, words):
     with pytest.raises(csp.PuzzleError, match=words) as caught:
         csp.loads(f"var x[1..3] in 1..3\nrule {condition}")
     assert caught.value.line == 2
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_edge_finding_on_tight_tasks(seed):
+    dice = random.Random(seed)
+    lengths = [dice.choice(["1", "2", "3", "2", "n"]) for _ in range(4)]
+    needs = [dice.choice(["1", "2", "2", "n"]) for _ in range(4)]
+    starts = f"[a, b + {dice.randint(-1, 1)}, c, {dice.choice(['d', 'd', 'd', 'a + 2'])}]"
+    wide = dice.choice(["0..5", "0..5", "-60..4"])
+    declarations = f"var a, b, c in 0..4\nvar d in {wide}\nvar n in 1..2\nrule d + a >= 0"
+    tasks = f"{starts}, [{', '.join(lengths)}]"
+    call = (
+        f"cumulative({tasks}, [{', '.join(needs)}], n + 1)" if seed % 2 else f"no_overlap({tasks})"
+    )
+    check(f"{declarations}\nrule {call}", seed, 40)
+
+
+def test_no_overlap_of_many_tasks_needs_no_pairs():
+    lengths = [1 + at % 4 for at in range(150)]
+    text = f"var s[1..150] in 0..{sum(lengths)}\nrule no_overlap(s, {lengths})"
+    spans = sorted(zip(csp.loads(text).solve().solutions[0]["s"], lengths, strict=True))
+    assert all(start + length <= after for (start, length), (after, _) in itertools.pairwise(spans))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_tables_of_many_words(seed):
+    dice = random.Random(seed)
+    rows = dice.sample(list(itertools.product(range(5), repeat=4)), dice.choice([61, 120, 300]))
+    shared = f"let allowed = {[list(row) for row in rows]}\nvar a, b, c, d in 0..4"
+    check(f"{shared}\nrule table([a, b, c, d], allowed) and table([d, a, 2, c], allowed)", seed)

@@ -97,10 +97,10 @@ def test_each_better_solution_is_printed_once(flag):
     assert status == COMPLETE
 
 
-def test_annotations_steer_the_search_unless_it_is_free():
+def test_annotations_steer_the_search_and_are_silent_advice_if_it_is_free():
     text = f"{X} {UPWARDS.replace('_min', '_max')} :: restart_geometric(1.5, 9) satisfy;"
     steered, free = command("solve", "-", text=text), command("solve", "-f", "-", text=text)
-    assert (xs(steered.stdout)[0], xs(free.stdout)[0]) == ([3], [1])
+    assert (xs(steered.stdout)[0], xs(free.stdout)[0]) == ([3], [3]) and not free.stderr
     assert steered.stderr == "Warning: the annotation `restart_geometric` is ignored.\n"
 
 

@@ -200,8 +200,8 @@ def test_questions_never_list_the_solutions():
 
 
 def test_a_limit_leaves_none(csp_command):
-    pigeons = "could(all(count(x, h) <= 1 for h in 1..39))"
-    text = f"var x[1..40] in 1..39\nask x[1] > 0\nask must(x[1] > 0)\nask {pigeons}"
+    schur = "could(all(x[a] != x[b] or x[a] != x[a + b] for a in 1..80, b in a..161 - a))"
+    text = f"var x[1..161] in 1..5\nask x[1] > 0\nask must(x[1] > 0)\nask {schur}"
     run = csp_command("solve", "-", "--json", "--timeout", "1.5", text=text)
     assert '"answers": [true, true, null]' in run.stdout and '"complete": false' in run.stdout
     assert run.exit_code == 3 and "time limit" in run.stderr
