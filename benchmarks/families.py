@@ -28,13 +28,12 @@ class Family:
     shown: str  # the array that holds the answer
     draw: Callable[[Draft], Params | None]
     sizes: Sequence[int]  # of generated puzzles
-    target: float = 1
 
 
 FAMILIES: Mapping[str, Family] = {
     "sudoku_top95": Family("sudoku", "digit", digits.sudoku, [9]),
     "sudoku_17clue": Family("sudoku", "digit", digits.sudoku, [9]),
-    "sudoku_forum_hardest": Family("sudoku", "digit", digits.sudoku, [9], target=8),
+    "sudoku_forum_hardest": Family("sudoku", "digit", digits.sudoku, [9]),
     "sudoku_16x16": Family("big-sudoku", "digit", digits.big_sudoku, [16]),
     "killer_sudoku": Family("killer", "digit", digits.killer, [4, 6, 9]),
     "kenken": Family("kenken", "digit", digits.kenken, range(4, 10)),
@@ -43,8 +42,8 @@ FAMILIES: Mapping[str, Family] = {
     "star_battle": Family("star-battle", "mark", shading.star_battle, range(5, 10)),
     "akari": Family("akari", "mark", shading.akari, range(7, 15)),
     "hitori": Family("hitori", "mark", shading.hitori, range(5, 13)),
-    "nonogram": Family("nonogram", "mark", shading.nonogram, range(10, 26, 5), target=3),
-    "slitherlink": Family("slitherlink", "line", loops.slitherlink, range(5, 13), target=3),
+    "nonogram": Family("nonogram", "mark", shading.nonogram, range(10, 26, 5)),
+    "slitherlink": Family("slitherlink", "line", loops.slitherlink, range(5, 13)),
     "masyu": Family("masyu", "line", loops.masyu, range(6, 10)),
     "nurikabe": Family("nurikabe", "mark", shading.nurikabe, range(5, 10)),
 }

@@ -18,7 +18,8 @@ import csp_engine
 from csp_engine.solving.build import BUILD
 
 _NAMES = (*ROWS, "memory", "minizinc", *FAMILIES)
-_MEAN_TARGET = 5
+_MEAN_TARGET = 8
+_LEAST_TARGET = 2
 _MOST_GROWTH = 1.25  # of peak memory, for it to count as constant
 
 
@@ -120,6 +121,7 @@ def family_rows(report: Report, names: Sequence[str], options: argparse.Namespac
             continue
         result = contest(Engine(family, options.models), family.model, puzzles, options.stock)
         ratios[name] = result.ratio
+        worse = min(result.ratio, result.ratio_of_totals)
         report.row(
             f"`{name}`",
             len(puzzles),
@@ -129,14 +131,14 @@ def family_rows(report: Report, names: Sequence[str], options: argparse.Namespac
             f"{result.ratio_of_totals:.1f}x",
             f"{result.ours.time_outs}, {result.theirs.time_outs}",
             result.plan,
-            report.against(result.ratio, family.target if options.data else None),
+            report.against(worse, _LEAST_TARGET if options.data else None),
         )
     if len(ratios) > 1:
         mean, least = geometric_mean(ratios.values()), min(ratios, key=ratios.__getitem__)
         judged = options.data and len(ratios) == len(FAMILIES)
         for label, ratio, target in (
             (f"Geometric mean of {len(ratios)}", mean, _MEAN_TARGET),
-            (f"Minimum (`{least}`)", ratios[least], 1),
+            (f"Minimum (`{least}`)", ratios[least], _LEAST_TARGET),
         ):
             verdict = report.against(ratio, target if judged else None)
             report.row(label, "", "", "", f"{ratio:.1f}x", "", "", "", verdict)

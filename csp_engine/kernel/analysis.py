@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import EVERY, enlarged, zeros
 from csp_engine.kernel.clauses import USED
 from csp_engine.kernel.network import Network
-from csp_engine.kernel.propagator import SLOW
+from csp_engine.kernel.propagator import SLOW, Propagator
 from csp_engine.kernel.reason import Reason
 from csp_engine.kernel.store import (
     ASSUMED,
@@ -26,6 +26,7 @@ from csp_engine.kernel.store import (
 from csp_engine.kernel.vsids import Vsids
 
 _MAX_DEPTH: Final = 30
+_LONG_REASON: Final = 500
 _UNLISTED: Final = -1
 # Reasons from a huge sum can make one analysis last for seconds. It pauses when it has overdrawn
 # its fuel by this much, and spends no more than this on shortening its clause.
@@ -52,6 +53,9 @@ class ConflictAnalysis:
         self.conflicts: i64 = 0
         self.entry: i64 = 0  # the last that was looked at
         self.least_fuel: i64 = 0
+        # The run of a propagator that is being passed, and the last of its reasons that was cited.
+        self.run: i64 = ASSUMED
+        self.cited_key: i64 = -1
         # Stamped with the number of the conflict; an entry's is negated if it is not implied.
         self.level_stamp: vec[i64] = zeros(0)
         self.entry_stamp: vec[i64] = zeros(0)
@@ -71,6 +75,7 @@ class ConflictAnalysis:
         self.level = 0
         self.open = 0
         self.conflicts += 1
+        self.run = ASSUMED
         entry = self.entry = store.top - ENTRY
         self._trade(entry, _cite_failure(why, entry))
         return self.level
@@ -86,6 +91,8 @@ class ConflictAnalysis:
             entry -= ENTRY
             cell, old = trail[entry + CELL], trail[entry + OLD]
             need = self.need[cell]
+            if trail[entry + CAUSE] != self.run:
+                self.run, self.cited_key = trail[entry + CAUSE], i64(-1)
             if need == 0 or is_false_in(old, need):
                 continue
             if self.open == 1:
@@ -95,13 +102,25 @@ class ConflictAnalysis:
             self.depth[cell] = self._level_of(cell, rest) if rest else i64(0)
             if self.depth[cell] < self.level:
                 self.open -= 1
-            self._trade(entry, need & old if need > 0 else need)
+            needed = need & old if need > 0 else need
+            if not self._is_cited(entry, needed):
+                self._trade(entry, needed)
             if self.network.fuel < -_LONG_WORK:
                 self.entry = entry
                 return False
         self.least_fuel = self.network.fuel - _LONG_WORK
         self._write_clause(cell)
         return True
+
+    def _is_cited(self, entry: i64, needed: i64) -> bool:
+        """A long sum may narrow all its terms at once, and for the same reason."""
+        cause = self.run
+        if cause < 0 or cause & 1 or self.network.self_waking[cause >> 1]:
+            return False
+        self.why.moment = entry
+        note, last = self.store.trail[entry + NOTE], self.cited_key
+        self.cited_key = self.network.propagators[cause >> 1].reason_key(self.why, needed, note)
+        return 0 <= last == self.cited_key
 
     def _trade(self, entry: i64, needed: i64) -> None:
         trail, why = self.store.trail, self.why
@@ -196,6 +215,9 @@ class ConflictAnalysis:
             entry = store.trail[entry + PREVIOUS]
         return True
 
+    def _is_costly(self, propagator: Propagator) -> bool:
+        return propagator.priority == SLOW or propagator.effort > _LONG_REASON
+
     def _is_implied(self, entry: i64, change: i64, depth: i64) -> bool:
         stamp = self.entry_stamp[entry // ENTRY]
         if abs(stamp) == self.conflicts:
@@ -206,7 +228,7 @@ class ConflictAnalysis:
             return False
         if self.level_stamp[trail[entry + LEVEL]] != self.conflicts:
             return False
-        if cause >= 0 and self.network.priority[cause >> 1] == SLOW:
+        if cause >= 0 and self._is_costly(self.network.propagators[cause >> 1]):
             return False
         start = why.top
         self.network.explain(why, entry, change)

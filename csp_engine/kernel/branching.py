@@ -209,6 +209,8 @@ class Brancher:
         while activity.length:
             x = activity.heap[0]
             if not self.store.is_fixed(x) and x not in costs:
+                if self.store.root[x] != 3:
+                    activity.demote_top()
                 return self._split_as_in_conflict(x)
             activity.drop_top()
         for x in costs:

@@ -36,8 +36,8 @@ class Improver:
         self.wait: i64 = 1_000_000  # fuel, before the first neighbourhood
         self.least_weight = 0.25  # of all the neighbourhoods, where the complete search has 1
         self.most_weight = 4.0
-        self.most_conflicts: i64 = 40  # inside one neighbourhood
-        self.most_refusals: i64 = 4  # conflicts among the decisions that make it
+        self.most_conflicts: i64 = 20  # inside one neighbourhood
+        self.most_refusals: i64 = 3  # conflicts among the decisions that make it
         self.born = self.network.burnt()
         self.shares = vec[float]([_FIRST_SHARE] * _KINDS)  # of the variables, that each frees
         self.wins = vec[float]([0.0] * (_KINDS + 1))
@@ -100,7 +100,7 @@ class Improver:
             nearby += wins[each] if each < _KINDS else 0.0
         self.has_won = False
         if kind == _WHOLE:
-            self.lead -= cost if self.neighbourhoods is not None else 0.0
+            self.lead -= cost if len(self.best) else 0.0
             return
         self.lead += cost / min(self.most_weight, self.least_weight + nearby / (1.0 + wins[_WHOLE]))
         self.debts[kind] += cost / (1.0 + 8.0 * wins[kind] / (0.5 + nearby))

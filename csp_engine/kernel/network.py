@@ -45,6 +45,7 @@ class Network:
         self.dispatched: i64 = 0  # how much of the trail has woken its subscribers
         self.fuel: i64 = 0
         self.fed: i64 = 0  # all the fuel that it has been given
+        self.effort: i64 = 0  # of all the propagators
         self.given: i64 = 0  # so many of the propagators are the puzzle's; lemmas follow them
 
     def add(self, propagator: Propagator) -> None:
@@ -55,6 +56,7 @@ class Network:
         count = len(self.propagators)
         cells = len(self.store.state)
         self.given = count
+        self.effort = 0
         self.initial = self.store.state[:]
         self.subscribers.clear(cells)
         self.priority, self.self_waking, self.behind = zeros(count), zeros(count), zeros(count)
@@ -69,7 +71,7 @@ class Network:
 
     def size(self) -> int:
         """About how many times a constraint names a variable."""
-        return (self.subscribers.used >> 2) + (len(self.clauses.given) >> 1)
+        return self.effort + (len(self.clauses.given) >> 1)
 
     def adopt(self, lemmas: list[Propagator]) -> None:
         """Add implied constraints in the middle of a search. They last until the next `reset`."""
@@ -109,6 +111,7 @@ class Network:
             if self.store.is_wide(x):
                 self._listen(x ^ 1, events, name)
         self.priority[index] = propagator.priority
+        self.effort += propagator.effort
         self.self_waking[index] = 1 if repeats or not propagator.idempotent else 0
 
     def _listen(self, cell: i64, events: i64, name: i64) -> None:

@@ -76,6 +76,10 @@ class Propagator:
         for at in range(0, len(self.watched), 3):
             why.domain(self.watched[at])
 
+    def reason_key(self, why: Reason, needed: i64, note: i64) -> i64:
+        """Narrowings of one run that have one key have one reason, unless the key is negative."""
+        return -1
+
     def remainder(self, store: Store) -> i64:
         """At a fixpoint, a number that with the open domains tells what is left to meet."""
         return UNSUMMARISED

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import zeros
 
 _DECAY: Final = 0.95
+_DEMOTION: Final = 0.5
 _RESCALE_AT: Final = 1e100
 
 
@@ -37,6 +38,13 @@ class Vsids:
             for x in range(len(self.score)):
                 self.score[x] /= _RESCALE_AT
             self.increment /= _RESCALE_AT
+
+    def demote_top(self) -> None:
+        """A decision spends only one of a variable's literals, and the others are less active."""
+        x = self.heap[0]
+        self.drop_top()
+        self.score[x] *= _DEMOTION
+        self.offer(x)
 
     def offer(self, x: i64) -> None:
         if self.place[x] < 0:

@@ -8,13 +8,14 @@ from typing import Final, final
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.source import Source, Span
 
-_GAP: Final = r"(?:\s++|%[^\r\n]*+)*+"
+_GAP: Final = r"\s*+(?:%[^\r\n]*+\s*+)*+"
 _STRING: Final = r'"(?:[^"\\\n]|\\.)*+"?'  # one left open takes the rest of its line
+_REST: Final = r"[A-Za-z0-9_]*+\w*+"  # a plain range is read three times as fast
 _NUMBER: Final = r"-?[0-9]\w*+(?:\.[0-9]\w*+)?(?:(?<=[eE])[-+][0-9]++)?"
 # A plain array of integers is one token, as tables can run to millions. It is also valid JSON.
 _PLAIN: Final = r"-?(?:0|[1-9][0-9]{0,17})"
 _INTEGERS: Final = rf"\[{_PLAIN}(?:, ?{_PLAIN}(?![0-9]))++\]"
-_WORD: Final = rf"[,()]|[A-Za-z_]\w*+|{_NUMBER}|{_INTEGERS}|::|\.\.|{_STRING}|\S"
+_WORD: Final = rf"[,()]|[A-Za-z_]{_REST}|{_NUMBER}|{_INTEGERS}|::|\.\.|{_STRING}|\S"
 _SKIP: Final = re.compile(_GAP)
 _ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\r\n]*+)*+;?')
 _TOKEN: Final = re.compile(rf"({_WORD}){_GAP}")
@@ -34,7 +35,12 @@ class Tokens:
         """Move on to the text up to the next `;`. False if there is none."""
         text = self.source.text
         self.start = _end_of(_SKIP, text, self.end)
-        self.end = _end_of(_ITEM, text, self.start)
+        self.end = text.find(";", self.start) + 1
+        is_plain = (
+            text.find('"', self.start, self.end) < 0 and text.find("%", self.start, self.end) < 0
+        )
+        if not (self.end and is_plain):
+            self.end = _end_of(_ITEM, text, self.start)
         self.words = _TOKEN.findall(text, self.start, self.end)
         self.words.append(END)
         self.at = 0

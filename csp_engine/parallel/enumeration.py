@@ -93,13 +93,15 @@ class ParallelEnumeration(Enumeration):
         return solution
 
     def _first(self) -> SolutionData | None:
-        """None, without being over, where the search is better cut into paths."""
+        """The first solution, or the best. None too where the search is better cut into paths."""
         alone, limits = self._alone, self.limits
         portfolio, due = None, limits.started + _SECONDS_ALONE
         try:
             while (solution := alone.next_within(FUEL_A_LOOK)) is None and not alone.is_over:
                 solver = alone.solver
                 if perf_counter() < due or solver is None or not may_share(solver):
+                    continue
+                if solver.runs_user_code:  # which might not pickle, and one job needs no pickling
                     continue
                 if portfolio is None:
                     if not (self.optimises or solver.store.is_learning or solver.puzzle.plan):
@@ -108,10 +110,12 @@ class ParallelEnumeration(Enumeration):
                     portfolio = Portfolio(solver, self._executor, job, limits)
                 due = perf_counter() + _SECONDS_BETWEEN_TRADES
                 if (found := portfolio.trade()) is not None:
-                    alone.best = Assignment(alone.puzzle, found.assignment)
+                    solution = Assignment(alone.puzzle, found.assignment)
+                    alone.best = solution if found.is_improvement else None
                     if not found.is_improvement:
-                        alone.answer(alone.best)
-                        return alone.best
+                        self._quota = 0  # or the search here would find it again
+                        alone.answer(solution)
+                        break
             return solution
         except BaseException:
             self.close()

@@ -53,7 +53,7 @@ _DIVIDING: Final = 4
 
 # A search has stalled after this much fuel without a solution, and so much more for its size.
 _STALL: Final = 8_000_000
-_STALL_A_WATCH: Final = 3_000
+_STALL_A_WATCH: Final = 2_500
 _STALL_FAILURES: Final = 100
 _STALL_A_FAILURE: Final = 1_000  # as to visit learned clauses burns no fuel
 
@@ -105,7 +105,7 @@ class Solver:
         self.presolver: Any = None  # made, and imported, on first need
         self.patience = _STALL
         self.stalled = 0  # fuel since the last solution or question
-        self.stalls = 0  # how often that has passed the patience, which doubles each time
+        self.stalls = 0  # how often the patience has been doubled, as presolve found nothing
         self.creeping = 0  # fuel since the last decision
         self.fewest_failures = _STALL_FAILURES  # else it is only slow
 
@@ -284,7 +284,7 @@ class Solver:
             self.patience = min(self.patience, _STALL_A_WATCH * self.network.size())
             self.stalled = 0
         else:
-            self.stalls += 1
+            self.stalls += 2 if self.stalls else 1
 
     def _step(self, goal: int) -> Outcome | None:
         """None if the fuel ran out."""

@@ -57,7 +57,7 @@ CASES = [
     ("Division", WIDE, "a // (b + 4) = 3 * c", 88),
     ("PageChannel", WIDE, "a in [-35, -1, 0, 1, 33] or a + 1 = 9 * b", 25),
     ("Timetable", FOUR, "cumulative([a, b, c, d], [2, 3, 2, 2], [2, 1, 2, 1], 3)", 71),
-    ("EdgeFinder", FOUR, "no_overlap([a, b, c, d], [2, 1, 2, 1])", 1),
+    ("EdgeFinder", FOUR, "no_overlap([a, b, c, d], [2, 1, 2, 1])", 69),
     ("Circuit", "var x[1..5] in 1..5", "circuit(x)", 95),
     ("Connectivity", "var g[1..3, 1..4] in bool", "connected(g)", 100),
     ("Connectivity", EDGES, "connected(e)", 100),

@@ -6,6 +6,9 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.solving.build import BUILD
+from csp_engine.solving.limits import Limits
+from csp_engine.solving.solver import Solver
+from tests.harness import ground
 
 pytestmark = pytest.mark.skipif(BUILD != "compiled", reason="to stall takes seconds uncompiled")
 
@@ -130,3 +133,23 @@ def test_a_tight_colouring_is_found_colour_by_colour():
 def test_powers_past_a_machine_word_are_tried_one_by_one():
     result = csp.loads("var a, b in 2..40\nrule a ** b = b ** a and a < b").solve(limit=5)
     assert [(each["a"], each["b"]) for each in result.solutions] == [(2, 4)]
+
+
+def test_neighbourhoods_improve_what_the_complete_search_does_not():
+    text = """
+        let n = 60
+        define gap(a, b) = min((a - b) * 37 % n, (b - a) * 37 % n)
+        var next[1..n] in 1..n
+        rule circuit(next)
+        minimize sum([gap(a, b) + (a * b) % 3 for b in 1..n][next[a]] for a in 1..n)
+    """
+    costs = []
+    for wait in (0, 10**15):
+        solver = Solver(ground(text), Limits())
+        solver.restart()
+        solver.search.improver.wait = wait
+        solver.patience = 10**15
+        while solver.network.burnt() < 100_000_000:
+            solver.next(Limits(), 1_000_000)
+        costs.append(solver.optimum())
+    assert costs[0] < costs[1]

@@ -69,6 +69,9 @@ class Cardinality(Propagator):
     def explain_refutation(self, why: Reason, note: i64) -> None:
         self._cite(why, note, 1)
 
+    def reason_key(self, why: Reason, needed: i64, note: i64) -> i64:
+        return note
+
     def _cite(self, why: Reason, note: i64, excess: i64) -> None:
         wanted = excess + (self.max_true if note == _ENOUGH_TRUE else self.max_false)
         for at in range(len(self.cells)):

@@ -84,6 +84,17 @@ class LinearLessEqual(Propagator):
     def explain_refutation(self, why: Reason, note: i64) -> None:
         self._explain_excess(why, -1, self.limit)
 
+    def reason_key(self, why: Reason, needed: i64, note: i64) -> i64:
+        """By how much the term may not rise, if it has not risen since the root."""
+        x, weight = self.xs[note], self.weights[note]
+        if weight > 0:
+            low = why.lo(x)
+            return (
+                weight * (why.needed_hi(x, needed) + 1 - low) if low == why.root_lo(x) else i64(-1)
+            )
+        high = why.hi(x)
+        return weight * (why.needed_lo(x, needed) - 1 - high) if high == why.root_hi(x) else i64(-1)
+
     def _explain_excess(self, why: Reason, skipped: i64, limit: i64) -> None:
         """Cite the weakest bounds that still put the other terms over the limit."""
         xs, weights = self.xs, self.weights

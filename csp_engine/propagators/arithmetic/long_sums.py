@@ -72,6 +72,9 @@ class LongSum(Propagator):
     def explain_refutation(self, why: Reason, note: i64) -> None:
         self.whole.explain_refutation(why, note)
 
+    def reason_key(self, why: Reason, needed: i64, note: i64) -> i64:
+        return self.whole.reason_key(why, needed, note)
+
     def remainder(self, store: Store) -> i64:
         return self.whole.remainder(store)
 
@@ -111,6 +114,9 @@ class LongCount(Propagator):
 
     def explain_refutation(self, why: Reason, note: i64) -> None:
         self.whole.explain_refutation(why, note)
+
+    def reason_key(self, why: Reason, needed: i64, note: i64) -> i64:
+        return self.whole.reason_key(why, needed, note)
 
     def remainder(self, store: Store) -> i64:
         return self.whole.remainder(store)

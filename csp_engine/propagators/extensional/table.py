@@ -15,7 +15,7 @@ from csp_engine.kernel.store import Store
 from csp_engine.propagators.extensional.row_sets import RowSets
 from csp_engine.propagators.extensional.ternary_table import TernaryTable, three_variables
 
-_WORDS_CHARGED: Final = 200  # for each literal in every run; any more only while they are live
+_WORDS_CHARGED: Final = 2  # for each literal in every run; any more only while they are live
 
 
 def table_of(columns: list[list[Lit]], rows: vec[i64]) -> Propagator:
@@ -107,7 +107,7 @@ class Table(Propagator):
     def _find_live(self, store: Store) -> bool:
         self._revive(-1)
         is_left = self._keep_possible(store.state)
-        store.overtime += len(self.cells) * max(0, self.length - _WORDS_CHARGED) >> 1
+        store.overtime += len(self.cells) * max(0, self.length - _WORDS_CHARGED) >> 3
         return is_left
 
     def _meets_live(self, at: i64) -> bool:
