@@ -26,6 +26,7 @@ GROUPS = {
         "solving/knowledge.py",
         "solving/outcome.py",
         "solving/solver.py",
+        "solving/stalling.py",
     ],
     "grounding": [
         "language/candidates.py",

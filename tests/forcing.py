@@ -11,9 +11,10 @@ BUDGET = 60  # so that the search pauses, and so may stall, at almost every node
 def eager(solver, seed=0):
     """Restart it, to presolve, learn and try neighbourhoods at the first chance."""
     solver.restart("auto", seed)
-    solver.patience, solver.fewest_failures = 1, 0
-    solver.presolver = Presolver(solver.search)
-    solver.presolver.fuel_for_relaxing = 0
+    watch = solver.stall_watch
+    watch.patience, watch.fewest_failures = 1, 0
+    watch.presolver = Presolver(solver.search)
+    watch.presolver.fuel_for_relaxing = 0
     solver.search.policy.patience = solver.search.policy.small_tree = 0
     solver.search.policy.restart_unit = 1
     if improver := solver.search.improver:

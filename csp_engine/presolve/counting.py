@@ -15,7 +15,7 @@ from csp_engine.kernel.store import MAX_MAGNITUDE
 from csp_engine.model.deadline import Deadline
 from csp_engine.presolve.domains import Domains
 from csp_engine.presolve.multipliers import Relaxed
-from csp_engine.presolve.rows import AT_MOST, EQUAL, UNEQUAL, Affine, Finding, LinearRow
+from csp_engine.presolve.rows import AT_MOST, EQUAL, UNEQUAL, Affine, Finding, Goal, LinearRow
 from csp_engine.propagators.lemmas.separable import SeparableSum
 
 _LARGEST_SLACK: Final = 1_000_000  # that a guard may give its row
@@ -26,12 +26,12 @@ _LEAST_GAIN: Final = 10  # a bound must close one part in so many of the gap, to
 
 
 def argue_by_counting(
-    rows: list[LinearRow], objective: int | None, domains: Domains, fuel: int, deadline: Deadline
+    rows: list[LinearRow], goal: Goal | None, domains: Domains, fuel: int, deadline: Deadline
 ) -> list[Finding]:
     rows = [each for row in rows for each in _unguarded(row, domains)]
     if not rows:
         return []
-    multipliers = Relaxed(rows, objective, domains).multipliers(fuel, deadline)
+    multipliers = Relaxed(rows, goal, domains).multipliers(fuel, deadline)
     bounds: list[Finding] = []
     for weights in _whole_weights(multipliers):
         deadline.check()
@@ -43,7 +43,7 @@ def argue_by_counting(
         total = _Total(form, domains)
         if total.least > 0:
             return [total.refutation()]
-        if objective is not None and not bounds and total.raises(objective):
+        if goal is not None and not bounds and total.tightens(*goal):
             bounds.append(total.finding())
     return bounds
 
@@ -117,17 +117,17 @@ class _Total:
             sides.append(domains.resting_on((x, cheaper & EVERY)))
         return Finding(self._form.premises.union(*sides))
 
-    def raises(self, objective: int) -> bool:
-        """Whether it gives a much better lower bound, and fits in machine words."""
-        weight, domains = self._weights.get(objective, 0), self._domains
+    def tightens(self, x: int, way: int) -> bool:
+        """Whether it gives a much better bound, and fits in machine words."""
+        weight, domains = way * self._weights.get(x, 0), self._domains
         reach = abs(self._form.constant) + sum(
             max(map(abs, each)) for each in self._tables.values()
         )
-        for x, own in self._weights.items():
-            reach += abs(own) * (1 + max(map(abs, domains.root_bounds((x, 0)))))
+        for other, own in self._weights.items():
+            reach += abs(own) * (1 + max(map(abs, domains.root_bounds((other, 0)))))
         if weight >= 0 or 2 * reach >= MAX_MAGNITUDE:
             return False
-        low, high = domains.bounds((objective, 0))
+        low, high = domains.bounds((x, 0))
         gain = high - self.least // weight - low
         return gain > 0 and _LEAST_GAIN * gain >= high - low
 

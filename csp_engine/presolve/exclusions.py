@@ -10,8 +10,14 @@ Literal = tuple[int, int]
 class Exclusions:
     def __init__(self) -> None:
         self._rivals: dict[Literal, dict[Literal, Premises]] = {}
+        self._by_variable: dict[int, list[Literal]] = {}
 
     def add(self, one: Literal, other: Literal, premises: Premises) -> None:
+        if not (one[1] and other[1]) or one[0] == other[0]:
+            return
+        for literal in (one, other):
+            if literal not in self._rivals:
+                self._by_variable.setdefault(literal[0], []).append(literal)
         self._rivals.setdefault(one, {})[other] = premises
         self._rivals.setdefault(other, {})[one] = premises
 
@@ -34,11 +40,16 @@ class Exclusions:
         self, first: Literal, second: Literal, effort: Effort
     ) -> tuple[list[Literal], Premises]:
         clique, premises = [first], NO_PREMISES
-        options = [second, *self._rivals[first]]
+        options = [second, *self._rivals[first], *self._others_of(first)]
         while options:
             effort.spend(len(options) // 4)
             rivals = self._rivals[options[0]]
-            premises = premises.union(*[rivals[member] for member in clique])
+            premises = premises.union(*[rivals.get(member, NO_PREMISES) for member in clique])
             clique.append(options[0])
-            options = [option for option in options if option in rivals]
+            others = self._others_of(options[0])
+            options = [option for option in options if option in rivals or option in others]
         return clique, premises
+
+    def _others_of(self, literal: Literal) -> list[Literal]:
+        """Other values of its variable, which it excludes whatever the premises."""
+        return [(x, mask) for x, mask in self._by_variable[literal[0]] if not mask & literal[1]]

@@ -10,7 +10,7 @@ import highspy
 from csp_engine.kernel.bits import places_of
 from csp_engine.model.deadline import Deadline
 from csp_engine.presolve.domains import Domains
-from csp_engine.presolve.rows import EQUAL, LinearRow
+from csp_engine.presolve.rows import EQUAL, Goal, LinearRow
 
 _FUEL_AN_ENTRY: Final = 2  # of the matrix, in one pivot
 _FEWEST_PIVOTS: Final = 200
@@ -19,7 +19,7 @@ _FEWEST_PIVOTS: Final = 200
 class Relaxed:
     """A small variable that a literal is on gets a share for each value. The shares make 1."""
 
-    def __init__(self, rows: list[LinearRow], objective: int | None, domains: Domains) -> None:
+    def __init__(self, rows: list[LinearRow], goal: Goal | None, domains: Domains) -> None:
         self._domains = domains
         self._shared = {x for row in rows for x, mask in row.form.terms if mask}
         self._columns: dict[int, dict[int, int]] = {}  # for each variable, by place
@@ -32,7 +32,7 @@ class Relaxed:
             bound if row.relation == EQUAL else -highspy.kHighsInf
             for row, bound in zip(rows, self._upper, strict=True)
         ]
-        self._costs = {} if objective is None else self._expanded({(objective, 0): 1})
+        self._costs = {} if goal is None else self._expanded({(goal[0], 0): goal[1]})
         for x in sorted(self._shared):
             self._entries.append(dict.fromkeys(self._columns[x].values(), 1.0))
             self._lower.append(1.0)
@@ -60,7 +60,7 @@ class Relaxed:
         return self._columns[x]
 
     def multipliers(self, fuel: int, deadline: Deadline) -> list[float]:
-        """Each row's part in a proof that they clash, or else in a bound on the objective."""
+        """Each row's part in a proof that they clash, or else in a bound on the goal."""
         starts, indexes, values = [0], [], []
         for entries in self._entries:
             indexes += list(entries)

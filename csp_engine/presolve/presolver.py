@@ -14,11 +14,12 @@ from csp_engine.presolve.merging import Merger
 from csp_engine.presolve.parities import Parities
 from csp_engine.presolve.reading import LinearView
 from csp_engine.presolve.residues import refute_by_residues
-from csp_engine.presolve.rows import Effort, Finding
+from csp_engine.presolve.rows import Effort, Finding, Goal
 from csp_engine.propagators.lemmas.lemma import Lemma
 
 _FUEL_A_STEP: Final = 3000  # so that all the kinds take about a tenth of the time
 _FEWEST_STEPS: Final = 30_000
+_MOST_PARTS: Final = 3
 
 
 class Presolver:
@@ -78,7 +79,8 @@ class Presolver:
         if not refutations and self.allowance >= self.fuel_for_relaxing:
             from csp_engine.presolve.counting import argue_by_counting
 
-            findings += argue_by_counting(rows, objective, domains, self.allowance // 4, deadline)
+            for goal in self._goals(objective):
+                findings += argue_by_counting(rows, goal, domains, self.allowance // 4, deadline)
             refutations = [each for each in findings if _refutes(each, domains)]
         self._has_refuted = bool(refutations)
         if refutations:
@@ -88,6 +90,14 @@ class Presolver:
             for each in findings
             if refutations or self._is_new(each)
         ]
+
+    def _goals(self, objective: int | None) -> list[Goal | None]:
+        """The objective, and its parts if they are few, as each of those is a whole number too."""
+        if objective is None:
+            return [None]
+        store, cheapest = self.search.store, self.search.variables.hints
+        parts = cheapest.items() if 1 < len(cheapest) <= _MOST_PARTS else []
+        return [(objective, 1), *[(x, 1 if best <= store.lo(x) else -1) for x, best in parts]]
 
     def _is_new(self, finding: Finding) -> bool:
         before = len(self._known)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
+from math import gcd
 from typing import Final
 
 from csp_engine.kernel.bits import EVERY, lowest, places_of, shifted, size
@@ -45,6 +46,7 @@ from csp_engine.propagators.scheduling.precedence import Precedence
 
 _WIDEST_GATE: Final = 4  # clauses on the same few literals are read together, as a table
 _LONGEST_CHOICE: Final = 8
+_MOST_CLASHES: Final = 5  # of one value with those of another variable
 
 
 @dataclass
@@ -78,6 +80,7 @@ class LinearView:
             self._read_clause(list(zip(words[::2], words[1::2], strict=True)))
             start += 1 + len(words)
         self._read_gates()
+        self._read_strides()
         for clique, premises in self._exclusions.cliques(effort):
             self._add(self._count(clique, -1).add(Affine({}, 0, premises), 1), AT_MOST)
 
@@ -170,12 +173,8 @@ class LinearView:
 
     def _read_permutation(self, found: Propagator, guard: Fact) -> None:
         domains = self._domains
-        if isinstance(found, NotEqual):
-            state, premises = domains.past.state, domains.resting_on(guard)
-            for place in places_of(state(found.x) & shifted(state(found.y), found.shift)):
-                pair = (found.x, 1 << place), (found.y, 1 << place - found.shift)
-                self._exclusions.add(*pair, premises)
-                self._effort.spend(1)
+        if isinstance(found, (NotEqual, BinaryTable)):
+            self._read_clashes(found, domains.resting_on(guard))
         elif isinstance(found, AllDifferent):
             takers: dict[int, list[tuple[int, int]]] = {}
             for x, shift in zip(found.xs, found.shifts, strict=True):
@@ -199,6 +198,29 @@ class LinearView:
         elif isinstance(found, WideAllDifferent):
             for way in (1, -1):
                 self._read_extreme_sum(found, way, guard)
+
+    def _read_clashes(self, found: NotEqual | BinaryTable, premises: Premises) -> None:
+        state = self._domains.past.state
+        for place in places_of(state(found.x)):
+            if isinstance(found, NotEqual):
+                barred = state(found.y) & shifted(1 << place, -found.shift)
+            else:
+                barred = state(found.y) & ~found.partners[place]
+            for other in places_of(barred) if size(barred) <= _MOST_CLASHES else []:
+                self._exclusions.add((found.x, 1 << place), (found.y, 1 << other), premises)
+                self._effort.spend(1)
+
+    def _read_strides(self) -> None:
+        """A variable whose values are evenly spaced, as odd ones are, is a multiple and a rest."""
+        domains = self._domains
+        for x in sorted(
+            {x for row in self.rows for x, mask in row.form.terms if x > 0 and not mask}
+        ):
+            values = [] if domains.store.is_wide(x) else domains.values(x)
+            stride = gcd(*[value - values[0] for value in values])
+            if stride > 1:
+                form = Affine({(x, 0): 1}, -values[0], domains.side(x, 1))
+                self._add(form.add(domains.new_integer(), -stride), EQUAL)
 
     def _read_extreme_sum(self, found: WideAllDifferent, way: int, guard: Fact) -> None:
         """Different values add up to no less than when each is as low as it can be, in turn."""

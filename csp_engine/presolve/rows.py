@@ -15,6 +15,7 @@ Premises = frozenset[Fact]
 # A negative variable is an integer of our own, with no bounds.
 Column = tuple[int, int]
 Terms = dict[Column, int]
+Goal = tuple[int, int]  # a variable, and 1 to bound it from below or -1 from above
 
 NO_PREMISES: Final[Premises] = frozenset()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -33,6 +33,7 @@ from csp_engine.solving.outcome import (
     Stopped,
     Unsatisfiable,
 )
+from csp_engine.solving.stalling import StallWatch
 
 UNLIMITED: Final = -1  # as a budget, which is otherwise an amount of fuel
 MAX_TRAIL_WORDS: Final = 40_000_000
@@ -48,14 +49,8 @@ _BUDGETED_SLICE: Final = 20_000  # the same in both builds, so that they stop at
 _PROPAGATING: Final = 0
 _FINDING: Final = 1
 _COUNTING: Final = 2
-_SETTLING: Final = 3
+_SETTLING: Final = 3  # as the first, but presolve may help
 _DIVIDING: Final = 4
-
-# A search has stalled after this much fuel without a solution, and so much more for its size.
-_STALL: Final = 8_000_000
-_STALL_A_WATCH: Final = 2_500
-_STALL_FAILURES: Final = 100
-_STALL_A_FAILURE: Final = 1_000  # as to visit learned clauses burns no fuel
 
 
 @final
@@ -102,12 +97,7 @@ class Solver:
         self.charged_nodes: i64 = 0
         self.charged_failures: i64 = 0
         self.counter: PartCounter | None = None
-        self.presolver: Any = None  # made, and imported, on first need
-        self.patience = _STALL
-        self.stalled = 0  # fuel since the last solution or question
-        self.stalls = 0  # how often the patience has been doubled, as presolve found nothing
-        self.creeping = 0  # fuel since the last decision
-        self.fewest_failures = _STALL_FAILURES  # else it is only slow
+        self.stall_watch = StallWatch(self.search)
 
     def restart(self, branch: str = "auto", seed: int = 0) -> None:
         """Search afresh: nothing is kept from an earlier search, not even the root's pruning."""
@@ -120,9 +110,7 @@ class Solver:
         self.root = FAILURE if self.search.failures else None
         self.is_started = True
         self.solutions = self.charged_nodes = self.charged_failures = 0
-        self.stalled = self.stalls = 0
-        self.patience = _STALL + _STALL_A_WATCH * self.network.size()
-        self.presolver = None
+        self.stall_watch.reset()
 
     def next(self, limits: Limits, budget: int = UNLIMITED) -> Outcome:
         """Go on to an improvement, or to a solution that is new in some shown unknown."""
@@ -170,7 +158,7 @@ class Solver:
             return root
         length = self._gather(assumptions)
         self.search.assume(self.assumed, length, core)
-        self.stalled = self.stalls = 0
+        self.stall_watch.note_question()
         outcome = self.next(limits, budget)
         if outcome is not FAILURE:
             return outcome
@@ -245,17 +233,14 @@ class Solver:
                 fuel = _SLICE if budget == UNLIMITED else min(budget - self.spent, _BUDGETED_SLICE)
                 self.network.fed += fuel - self.network.fuel
                 self.network.fuel = fuel
-                nodes = self.search.nodes
                 outcome = self._step(goal)
                 fuel -= int(self.network.fuel)
                 self.spent += fuel
-                self.stalled += fuel
-                self.creeping = self.creeping + fuel if nodes == self.search.nodes else 0
                 self._charge(limits)
                 if outcome is not None:
                     return outcome
-                if self.stalled > self.patience << self.stalls and self._may_presolve(goal):
-                    self._presolve(limits)
+                if goal not in (_PROPAGATING, _DIVIDING):
+                    self.stall_watch.note_work(fuel, self.optimiser, limits)
                 if self.store.top > MAX_TRAIL_WORDS:
                     raise MemoryLimitError
                 limits.poll()
@@ -263,28 +248,6 @@ class Solver:
                     return OUT_OF_BUDGET
         except StoppedError as error:
             return Stopped(error)
-
-    def _may_presolve(self, goal: int) -> bool:
-        if goal in (_PROPAGATING, _DIVIDING) or not self.search.is_between_nodes():
-            return False
-        if self.search.failures < self.fewest_failures and not self._is_creeping():
-            return False
-        return self.optimiser is None or not self.store.level or not self.optimiser.is_guessing()
-
-    def _is_creeping(self) -> bool:
-        return 2 * self.creeping > self.patience
-
-    def _presolve(self, limits: Limits) -> None:
-        if self.presolver is None:
-            from csp_engine.presolve.presolver import Presolver
-
-            self.presolver = Presolver(self.search)
-        objective = None if self.optimiser is None else self.optimiser.objective
-        if self.presolver.consult(self.stalled, objective, self._is_creeping(), limits):
-            self.patience = min(self.patience, _STALL_A_WATCH * self.network.size())
-            self.stalled = 0
-        else:
-            self.stalls += 2 if self.stalls else 1
 
     def _step(self, goal: int) -> Outcome | None:
         """None if the fuel ran out."""
@@ -301,7 +264,7 @@ class Solver:
                 return None if event == PAUSED else FAILURE
             if event == SOLUTION:
                 self.solutions += 1
-                self.stalled = 0
+                self.stall_watch.note_solution()
             if goal == _FINDING:
                 states = self.store.state[:] if optimiser is None else optimiser.found
                 return Satisfied(self.decoder, states, self.store.base, event == IMPROVED)
@@ -311,5 +274,4 @@ class Solver:
         if nodes != self.charged_nodes or failures != self.charged_failures:
             limits.nodes += int(nodes - self.charged_nodes)
             limits.failures += int(failures - self.charged_failures)
-            self.stalled += _STALL_A_FAILURE * int(failures - self.charged_failures)
             self.charged_nodes, self.charged_failures = nodes, failures

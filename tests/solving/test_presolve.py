@@ -28,6 +28,7 @@ SHAPES = [
     ["1..4"] * 4 + ["bool"] * 2,
     ["-31..33", "[-2, 0, 1, 5]", "2..3", "bool"],
     ["-3..3"] * 3 + ["bool"],
+    ["[1, 3, 7]", "[-1, 1]", "[0, 3, 6]", "0..3", "[2, 4]"],
     ["0..61", "-1..4", "-1..1"],
 ]
 
@@ -62,6 +63,7 @@ def model(seed):
         lambda: f"{pick(terms)} {pick(['=', '!='])} {pick(terms)} + {dice.randint(-1, 1)}",
         lambda: f"({pick(terms)} + 1) * ({pick(terms)} - 2) + {pick(terms)} = {pick(terms)}",
         lambda: f"({same}) * ({pick([same, f'3 - ({same})', f'{same} - 1'])}) = {total()}",
+        lambda: f"abs({pick(terms)} - {pick(terms)}) > {dice.randint(0, 1)}",
         lambda: f"max({', '.join(few())}) <= {total()}",
         lambda: f"[{total()}, 3, {pick(terms)}][{pick(terms)} % 3 + 1] >= {pick(terms)}",
         lambda: f"no_overlap([{', '.join(terms[:3])}], [{pick(terms)} % 3, 1, {pick('012')}])",

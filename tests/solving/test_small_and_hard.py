@@ -48,6 +48,8 @@ IMPOSSIBLE = {
         14,
     ),
     "two orders of xor": (f"var b[1..80] in bool\nclue {xor(1)}\nclue not ({xor(37)})", 2),
+    "odd terms": ("var x[1..31] in [1, 3, 5, 9]\nclue sum(x) = 140", 1),
+    "far apart": ("var x[1..14] in 1..26\nrule all(abs(a - b) > 1 for (a, b) in pairs(x))", 1),
     "wide values": ("var x[1..30] in 1..500\nclue distinct(x)\nclue max(x) < 30", 2),
     "too much work": (
         "var s[1..15] in 0..60\nclue cumulative(s, [6 for i in 1..15], [2 for i in 1..15], 4)\n"
@@ -94,6 +96,14 @@ def test_a_relaxation_bounds_the_objective():
     """
     result = csp.loads(text).solve(timeout=SECONDS)
     assert (result.status, result.solutions[0].objective) == ("optimal", 6)
+
+
+def test_each_part_of_an_objective_is_rounded():
+    loads = "count(job, worker) for worker in 1..6"
+    result = csp.loads(f"var job[1..31] in 1..6\nminimize max({loads}) - min({loads})").solve(
+        timeout=SECONDS
+    )
+    assert (result.status, result.solutions[0].objective) == ("optimal", 1)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +158,7 @@ def test_neighbourhoods_improve_what_the_complete_search_does_not():
         solver = Solver(ground(text), Limits())
         solver.restart()
         solver.search.improver.wait = wait
-        solver.patience = 10**15
+        solver.stall_watch.patience = 10**15
         while solver.network.burnt() < 100_000_000:
             solver.next(Limits(), 1_000_000)
         costs.append(solver.optimum())
