@@ -35,30 +35,21 @@ MODELS = {
         }
         minimize max(start[j, 12] + hours(j, 12) for j in 1..13)
     """,
-    "Van der Waerden's W(2; 5, 5)": """
-        var red[1..178] in bool
-        for d in 1..44, a in 1..178 - 4 * d {
-          rule any(red[a + k * d] for k in 0..4) and not all(red[a + k * d] for k in 0..4)
-        }
+    "Van der Waerden's w(3, 10)": """
+        var red[1..97] in bool
+        for d in 1..48, a in 1..97 - 2 * d { rule any(red[a + k * d] for k in 0..2) }
+        for d in 1..10, a in 1..97 - 9 * d { rule not all(red[a + k * d] for k in 0..9) }
     """,
-    "Queens of 8x8 in 8 colours": """
-        var colour[1..8, 1..8] in 1..8
-        for (p, q) in pairs(cells(colour)) {
-          let (down, across) = p - q
-          if down * across = 0 or abs(down) = abs(across) { rule colour[p] != colour[q] }
-        }
-        rule colour[1, 1] = 1 and colour[1, 2] = 2 and colour[1, 3] = 3 and colour[1, 4] = 4
-    """,
-    "Fewest queens that cover 8x8": """
-        var queen[1..8, 1..8] in bool
+    "Fewest queens that cover 7x8": """
+        var queen[1..7, 1..8] in bool
         define sees(p, q) = (p[1] - q[1]) * (p[2] - q[2]) = 0 or abs(p[1] - q[1]) = abs(p[2] - q[2])
         for p in cells(queen) { rule any(queen[q] for q in cells(queen) if sees(p, q)) }
         minimize sum(queen)
     """,
-    "Nine facilities to place": """
-        var site[1..9] in 1..9
+    "Eight facilities to place": """
+        var site[1..8] in 1..8
         rule distinct(site)
-        minimize sum((a * b * 7 + a) % 5 * abs(site[a] - site[b]) for a in 1..9, b in a + 1..9)
+        minimize sum((a * b * 7 + a) % 5 * abs(site[a] - site[b]) for a in 1..8, b in a + 1..8)
     """,
 }
 

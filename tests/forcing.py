@@ -38,6 +38,7 @@ def all_solutions(puzzle, solver):
 def count_by_parts(puzzle, optimum):
     solver = Solver(puzzle, Limits(), long=1)
     solver.divide(optimum, Limits())
+    solver.counter.most_words = 10_000
     while solver.counter.total is None:
         solver.count_by_parts(Limits(), BUDGET)
     return solver.counter.total

@@ -209,8 +209,11 @@ class Brancher:
         while activity.length:
             x = activity.heap[0]
             if not self.store.is_fixed(x) and x not in costs:
-                if self.store.root[x] != 3:
-                    activity.demote_top()
+                if self.store.root[x] == 3:
+                    return self._split(x) if self.polarity == SAVED else (x, self.polarity)
+                if not (self.store.is_wide(x) or self.variables.are_mostly_helpers()):
+                    return self._split(x)  # as in a permutation, where a whole value says most
+                activity.demote_top()
                 return self._split_as_in_conflict(x)
             activity.drop_top()
         for x in costs:
@@ -222,8 +225,6 @@ class Brancher:
     def _split_as_in_conflict(self, x: i64) -> tuple[i64, i64]:
         """On the last fact about it that a conflict used, if that is open."""
         store, phase = self.store, self.saved_phase[x]
-        if store.root[x] == 3 and self.polarity != SAVED:
-            return x, self.polarity
         cell, payload = self.activity.cells[x], self.activity.payloads[x]
         if phase == _NO_PHASE or store.is_true(cell, payload) or store.is_false(cell, payload):
             return self._split(x)

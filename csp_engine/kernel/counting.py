@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
@@ -11,8 +11,6 @@ from csp_engine.kernel.components import Component, Decomposer
 from csp_engine.kernel.network import FAILED, OUT_OF_FUEL, Network
 from csp_engine.kernel.store import ASSUMED, CONSTANT, at_most, opposite, opposite_cell
 from csp_engine.kernel.variables import Variables
-
-_MAX_CACHED_WORDS: Final = 20_000_000
 
 
 @final
@@ -45,6 +43,7 @@ class PartCounter:
         self.decomposer = Decomposer(network)
         self.cache: dict[object, int] = {}
         self.cached_words = 0
+        self.most_words = 0  # the caller's to set; a cache that passes it is emptied
         self.stack = [Branching(self.decomposer.whole(), None, CONSTANT, 1)]
         self.stack[0].is_last = True
         self.largest = 0  # of the counts so far
@@ -115,7 +114,7 @@ class PartCounter:
             self._decide(opposite_cell(top.cell, top.payload), opposite(top.payload))
             return
         self.cached_words += len(key)
-        if self.cached_words > _MAX_CACHED_WORDS:
+        if self.cached_words > self.most_words:
             self.cache, self.cached_words = {}, 0
         self.cache[key] = top.total
         self.stack.pop()

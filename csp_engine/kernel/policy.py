@@ -11,6 +11,7 @@ from csp_engine.kernel.learning import Learner
 from csp_engine.kernel.variables import Variables
 
 _MAX_PATIENCE: Final = 200_000
+_MANY_HELPERS: Final = 3000
 # With fewer failures a solution than this, even keeping the learned clauses only costs.
 PROLIFIC_FAILURES: Final = 10
 
@@ -40,7 +41,9 @@ class LearningPolicy:
     def should_start(self, solutions: i64, decisions: Decisions, variables: Variables) -> bool:
         if self.barren <= self.patience + self._earned(solutions):
             return False
-        if len(variables.others) > len(variables.shown):  # only learning decides on helpers early
+        # Only learning decides on helpers early. With very many, each conflict costs too much.
+        is_free = not len(variables.plan) or variables.is_plan_advice
+        if is_free and variables.are_mostly_helpers() and len(variables.others) < _MANY_HELPERS:
             return True
         return self.barren >= self.small_tree or not decisions.leave_at_most(self.small_tree)
 

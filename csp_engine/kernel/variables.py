@@ -44,6 +44,9 @@ class Variables:
         self.others = vec[i64]([x for x in every if x not in wanted])
         self.has_hidden = True
 
+    def are_mostly_helpers(self) -> bool:
+        return len(self.others) > len(self.shown)
+
     def guess(self, x: i64, value: i64) -> None:
         self.guessed = append(self.guessed, x)
         self.hints[x] = value

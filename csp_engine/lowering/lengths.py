@@ -23,9 +23,9 @@ def make_incremental(network: Network, long: int) -> None:
             propagators[at] = LongSum(network.store, found)
         elif isinstance(found, Cardinality) and not found.is_choice():
             propagators[at] = LongCount(found)
-        elif isinstance(found, Regular) and found.length > 2 * long:
+        elif isinstance(found, Regular) and found.length > long:
             propagators[at] = LongRegular(found)
-        elif isinstance(found, Connectivity) and found.own > long * long // 4:
+        elif isinstance(found, Connectivity) and found.own > 8 * long:
             found.look_locally()
 
 

@@ -7,7 +7,8 @@ from mypy_extensions import i64
 
 @final
 class Backoff:
-    def __init__(self, longest: i64) -> None:
+    def __init__(self, longest: i64, step: i64 = 1) -> None:
+        self.step = step
         self.longest = longest
         self.length: i64 = 0
         self.left: i64 = 0
@@ -22,5 +23,5 @@ class Backoff:
         return self.left < 0
 
     def after(self, was_useful: bool) -> None:
-        self.length = self.length >> 2 if was_useful else min(self.length + 1, self.longest)
+        self.length = self.length >> 2 if was_useful else min(self.length + self.step, self.longest)
         self.left = self.length

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from csp_engine.kernel.bits import enlarged, zeros
 from csp_engine.kernel.store import Store
 
-LONG: Final = 64  # with fewer operands, it is quicker to read them all
+LONG: Final = 128  # with fewer operands, it is quicker to read them all
 
 _PLACE: Final = 0
 _OLD: Final = 1

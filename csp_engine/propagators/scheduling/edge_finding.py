@@ -16,7 +16,8 @@ from csp_engine.propagators.backoff import Backoff
 
 _FEWEST_TASKS: Final = 3
 _MOST_TASKS: Final = 1000
-_LONGEST_BACKOFF: Final = 200
+_BACKOFF_A_TASK: Final = 20
+_PAIRS_A_STEP: Final = 100
 _STEPS_A_TASK: Final = 8
 
 # A note is the place of a record, which has these words.
@@ -64,7 +65,7 @@ class EdgeFinder(Propagator):
         self.rooms = zeros(count)  # in the window that opens at each of those
         self.records = zeros(4 * _RECORD)
         self.noted: i64 = 0
-        self.backoff = Backoff(_LONGEST_BACKOFF)
+        self.backoff = Backoff(_BACKOFF_A_TASK * count, 1 + count * count // _PAIRS_A_STEP)
         self.is_implied = True
         for view in operands[:count]:
             self.watch(view.x, BOUNDS)
