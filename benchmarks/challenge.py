@@ -75,7 +75,7 @@ def solve(solver: Solver, files: list[Path], seconds: float) -> Run | None:
         if not flat.exists():
             return None
         aim = re.search(r"(min|max)imize\s+(\w+)\s*;\s*$", flat.read_text("utf-8")[-1000:])
-        flags = ["-f", "-t", str(int(1000 * seconds)), *["-a"] * bool(aim), str(flat)]
+        flags = ["-f", "-s", "-t", str(int(1000 * seconds)), *["-a"] * bool(aim), str(flat)]
         started = perf_counter()
         output = _output([*solver.command, *flags], seconds + _GRACE_SECONDS)
         taken = min(perf_counter() - started, seconds)
@@ -84,7 +84,12 @@ def solve(solver: Solver, files: list[Path], seconds: float) -> Run | None:
         return Run(None, is_complete, taken)
     if aim is None:
         return Run(0, True, taken)
-    value = int(re.findall(rf"(?m)^{aim[2]} = (-?\d+);", output.rpartition(_SOLVED)[0])[-1])
+    # The statistic is missing if the solver had to be stopped, and the variable may not be shown.
+    shown = re.findall(rf"(?m)^{aim[2]} = (-?\d+);", output.rpartition(_SOLVED)[0])
+    values = shown or re.findall(r"mzn-stat: objective=(-?\d+)", output)
+    if not values:
+        return Run(None, False, taken)
+    value = int(values[-1])
     return Run(value if aim[1] == "min" else -value, is_complete, taken)
 
 

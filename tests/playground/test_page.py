@@ -90,7 +90,7 @@ def test_conflicting_redundant_and_missing_clues(page):
     settled(page, "No solution")
     conflict = ['clue "The Brit lives in the red house": Brit is red', "clue Brit is green"]
     expect(page.locator(".line-conflict")).to_have_text(conflict)
-    press(page, "line 14")
+    page.get_by_role("button", name="line 14", exact=True).first.click()  # a repair may name it too
     expect(page.locator(".cm-activeLine")).to_have_text(conflict[0])
 
     text = EINSTEIN + "clue German is fish"
