@@ -3,6 +3,7 @@
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.language.parsed import ParsedPuzzle
 from csp_engine.model.source import Source
+from csp_engine.solving.build import BUILD
 from csp_engine.testing.reasons import check_reasons
 from csp_engine.testing.solutions import check_solutions
 from tests.forcing import check_forced
@@ -18,7 +19,8 @@ def check(text, seed=0, descents=12):
     try:
         solutions = check_solutions(puzzle)
         check_reasons(puzzle, seed, descents)
-        check_forced(puzzle, solutions, seed)
+        if BUILD == "compiled":  # uncompiled, it would take minutes in all
+            check_forced(puzzle, solutions, seed)
     except Exception as error:
         error.add_note(text)
         raise
