@@ -14,6 +14,7 @@ from csp_engine.model.expressions import Call, Relation
 from csp_engine.propagators.extensional.forward_checking import OperandReader
 from csp_engine.propagators.extensional.row_sets import RowSets
 from csp_engine.propagators.scheduling.edge_finding import edge_finder
+from csp_engine.propagators.scheduling.timetable import MAX_TIMETABLED
 
 
 class Builder:
@@ -71,6 +72,17 @@ class Builder:
 
     def add(self, propagator: Propagator, guard: Lit) -> None:
         raise NotImplementedError
+
+    def task_views(self, operands: list[object]) -> list[View] | None:
+        """Views of times and needs, unless one may be a fraction or too large to timetable."""
+        views: list[View] = []
+        for operand in operands:
+            low, high = self.bounds(operand)
+            view = self.integer(operand) if max(-low, high) < MAX_TIMETABLED else None
+            if view is None:
+                return None
+            views.append(view)
+        return views
 
     def add_edge_finder(self, operands: list[View], guard: Lit) -> None:
         """Help a constraint on these starts, lengths, needs and capacity, in a hard search."""

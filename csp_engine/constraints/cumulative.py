@@ -6,14 +6,14 @@ from typing import Any
 
 from csp_engine.constraints.arguments import check_pairs, columns
 from csp_engine.constraints.base import Builder, ConstraintType
-from csp_engine.kernel.literals import Lit, View
+from csp_engine.kernel.literals import Lit
 from csp_engine.model.arithmetic import add, multiply, total
 from csp_engine.model.comparisons import at_most, less
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.kinds import number
 from csp_engine.model.logic import all_of, any_of
-from csp_engine.propagators.scheduling.timetable import MAX_TIMETABLED, Timetable
+from csp_engine.propagators.scheduling.timetable import Timetable
 
 
 class CumulativeType(ConstraintType):
@@ -38,13 +38,9 @@ class CumulativeType(ConstraintType):
 
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         args, count = call.args, len(call.args) // 3
-        views: list[View] = []
-        for operand in args:
-            low, high = builder.bounds(operand)
-            view = builder.integer(operand) if max(-low, high) < MAX_TIMETABLED else None
-            if view is None:
-                return False
-            views.append(view)
+        views = builder.task_views(args)
+        if views is None:
+            return False
         for operand in args[count:]:
             builder.require(at_most(0, operand), guard)
         for at in range(count):

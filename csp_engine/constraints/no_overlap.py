@@ -13,7 +13,7 @@ from csp_engine.model.comparisons import at_most, match
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.expressions import Call
 from csp_engine.model.logic import all_of, any_of
-from csp_engine.propagators.scheduling.timetable import MAX_TIMETABLED, Timetable
+from csp_engine.propagators.scheduling.timetable import Timetable
 
 _MAX_PAIRED: Final = 100
 
@@ -39,13 +39,9 @@ class NoOverlapType(ConstraintType):
     def post(self, builder: Builder, call: Call, guard: Lit) -> bool:
         """A few tasks get a choice of order for each pair, which search learns most from."""
         count = len(call.args) // 2
-        views: list[View] = []
-        for operand in call.args:
-            low, high = builder.bounds(operand)
-            view = builder.integer(operand) if max(-low, high) < MAX_TIMETABLED else None
-            if view is None:
-                return False
-            views.append(view)
+        views = builder.task_views(call.args)
+        if views is None:
+            return False
         views += [View(CONSTANT, 1)] * (count + 1)
         if count <= _MAX_PAIRED:
             builder.require(self.rewrite(call, Deadline()), guard)
