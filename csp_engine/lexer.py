@@ -11,7 +11,7 @@ __all__ = ["PuzzleLexer"]
 
 _DECLARATIONS: Final = (
     *("title", "param", "let", "enum", "var", "hidden", "entities", "circular", "given"),
-    *("define", "include", "candidates", "state", "move", "set", "when", "cost", "draw"),
+    *("define", "include", "candidates", "state", "move", "set", "when", "cost", "draw", "say"),
     *("rule", "clue", "prefer", "ask", "minimize", "maximize", "always", "goal", "estimate"),
 )
 _CONTROL: Final = ("for", "if", "then", "else", "from", "with")

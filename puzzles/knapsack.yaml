@@ -8,6 +8,8 @@ params:
   goods: [apples, bread, cheese, eggs, honey, jam, wool]
 variables:
   take[goods]: bool
+say:
+  take[good]: ["we take the {good}", "we leave the {good}"]
 let:
   load: sum(weight[g] for g in goods if take[g])
 rules:

@@ -11,6 +11,8 @@ let:
     (SA, NSW), (SA, VIC), (QLD, NSW), (NSW, VIC)]
 variables:
   colour[Region]: colours
+say:
+  colour[region]: "{region}"
 rules:
   - for: (a, b) in borders
     rule:

@@ -13,12 +13,14 @@ let:
   plan: picture(grid)
 variables:
   mine[1..len(plan), 1..len(plan[1])]: bool
+say:
+  mine[p]: ["{cell(p)} has a mine", "{cell(p)} is safe"]
 clues:
   - for: p in cells(plan)
     if: plan[p] != none
     clues:
-      - "{p} is safe": not mine[p]
-      - "{p} touches {plan[p]}": count(mine[around(plan, p)]) = plan[p]
+      - "{cell(p)} is safe": not mine[p]
+      - "{cell(p)} touches {plan[p]}": count(mine[around(plan, p)]) = plan[p]
     drawn as: text(plan[p], p)
 draw:
   - caption("A number is safe, and counts the mines in the eight cells around it")

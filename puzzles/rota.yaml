@@ -7,6 +7,8 @@ enums:
   Shift: [early, late, night, free]
 variables:
   shift[Nurse, Day]: Shift
+say:
+  shift[nurse, day]: "{nurse}'s shift on {day}"
 rules:
   - for: d in Day
     label: every shift is staffed on {d}

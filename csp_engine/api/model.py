@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, cast
 from csp_engine.api.conversion import Converter
 from csp_engine.api.marks import MarkCall, drawing_of
 from csp_engine.api.results import Generated, Result, Solution, for_notebook
+from csp_engine.api.sayings import Words, saying_of
 from csp_engine.api.terms import Term
 from csp_engine.constraints.registry import BUILT_IN
 from csp_engine.language.reading.decoding import clean
@@ -179,6 +180,22 @@ class Model:
         """Add marks to the puzzle's pictures: `model.draw(mark.shade(sea))`."""
         drawing = drawing_of(marks, self._puzzle)
         self._session.changing().drawings.append(drawing)
+
+    def say(
+        self,
+        unknowns: object,
+        text: Words,
+        otherwise: Words | None = None,
+        *,
+        values: Mapping[Any, str] | None = None,
+    ) -> None:
+        """How explanations speak of unknowns: a noun phrase, or two statements for a Boolean.
+
+        A text may be a function of the unknown's indexes. `values` gives names to its values.
+        """
+        texts = [text] if otherwise is None else [text, otherwise]
+        saying = saying_of(self._value(unknowns), texts, values or {})
+        self._session.changing().sayings.append(saying)
 
     def prefer(self, condition: object, label: str | None = None, weight: object = 1) -> None:
         """Add a wish. The total weight of the broken ones is made least."""

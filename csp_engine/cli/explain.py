@@ -56,9 +56,9 @@ def _answer(
     run: Run,
     report: Report,
 ) -> int:
-    found, html = Explanation(), None
+    found, html, questions = Explanation(), None, []
     if run.session is not None:
-        explainer = Explainer(run.session, run.limits)
+        explainer, questions = Explainer(run.session, run.limits), run.session.questions
         with run.watching():
             found = explainer.run(hint, why)
         if page is not None:
@@ -67,7 +67,7 @@ def _answer(
             html = run.drawn(partial(explanation_page, explainer, found, hint, why))
             if html is not None:
                 write_lines(page, [html], force)
-    text = None if as_json else explanation_text(found, hint, why, output_style())
+    text = None if as_json else explanation_text(found, questions, hint, why, output_style())
     report.finish(explanation_fields(found), text, run, found.complete)
     if page is not None and html is None and not run.limits.is_interrupted:
         tell_undrawn(page)

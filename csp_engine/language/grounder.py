@@ -16,6 +16,7 @@ from csp_engine.language.grounding.forecast import Forecast
 from csp_engine.language.grounding.givens import given_clues
 from csp_engine.language.grounding.labels import label_of
 from csp_engine.language.grounding.loops import bind, unroll
+from csp_engine.language.grounding.sayings import WrittenSaying
 from csp_engine.language.grounding.scopes import UNBOUND, Scope, top_scope
 from csp_engine.language.states.declarations import STATE_KEYWORDS, StateDeclarer
 from csp_engine.language.syntax import For, Given, If, Include, Labelled, Let, Statement
@@ -165,6 +166,11 @@ class Grounder(Foresight):
             self.declarer.define(statement, scope)
         elif isinstance(statement, Include):
             self._include(statement, scope)
+        elif isinstance(statement, syntax.Say):
+            subject = self.reader.value(statement.subject.name, scope)
+            saying = WrittenSaying(self.mark_reader, statement, scope, subject)
+            saying.try_out(self.reader)
+            self.puzzle.sayings.append(saying)
         elif isinstance(statement, Labelled):
             if statement.tag == syntax.ASK:
                 self._ask(statement, scope)

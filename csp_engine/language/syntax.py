@@ -78,6 +78,7 @@ MOVE: Final = 73
 SET: Final = 74
 PREFER: Final = 75  # Labelled
 DRAW: Final = 76
+SAY: Final = 77
 
 
 class Node:
@@ -243,6 +244,25 @@ class Draw(Statement):
         self.marks = marks
         self.on_corners = on_corners
         self.only_draws = True
+
+
+class Subject:
+    """`name[patterns] = value`: each unknown of a `var`, or each of their values."""
+
+    def __init__(self, span: Span, name: Name, patterns: list[Node], value: Name | None) -> None:
+        self.span = span
+        self.name = name
+        self.patterns = patterns
+        self.value = value
+
+
+class Say(Statement):
+    """`say subject: "text" else "text"`."""
+
+    def __init__(self, span: Span, subject: Subject, texts: list[Template]) -> None:
+        super().__init__(SAY, span)
+        self.subject = subject
+        self.texts = texts
 
 
 def _only_draws(block: list[Statement]) -> bool:

@@ -17,6 +17,7 @@ from csp_engine.model.labels import Label
 from csp_engine.model.logic import negate
 from csp_engine.model.marks import Drawing
 from csp_engine.model.plans import Phase
+from csp_engine.model.sayings import Saying
 from csp_engine.model.source import Span
 from csp_engine.model.walking import bottom_up, subexpressions
 
@@ -42,6 +43,7 @@ _PICKLED: Final = (
     "plan",
     "asks",
     "drawings",
+    "sayings",
     "family",
 )
 
@@ -94,6 +96,7 @@ class Puzzle:
         self.unknowns: list[Unknown] = []
         self.shown: dict[str, object] = {}  # each `var` that is not hidden: an unknown or an array
         self.drawings: list[Drawing] = []  # of its `draw`s
+        self.sayings: list[Saying] = []  # a later one overrules an earlier
         self.entities: Entities | None = None
         self.enums: dict[str, list[str]] = {}
         self.constraints: list[Constraint] = []
@@ -142,6 +145,7 @@ class Puzzle:
         copy.unknowns = list(self.unknowns)
         copy.shown = dict(self.shown)
         copy.drawings = list(self.drawings)
+        copy.sayings = list(self.sayings)
         copy.entities = self.entities
         copy.enums = dict(self.enums)
         copy.constraints = self.constraints + constraints

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,20 +9,19 @@ from typing import Final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import BOOLEAN, Unknown
+from csp_engine.model.expressions import Unknown
 from csp_engine.model.kinds import expected
 from csp_engine.model.puzzle import Constraint
 from csp_engine.pictures import canvas
-from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.figures import Figure, placed
-from csp_engine.pictures.layers import CELL, ROUND, STYLES, Layers, Spot
+from csp_engine.pictures.layers import ROUND, STYLES, Layers
 from csp_engine.pictures.painting import Painter, Shown, spots_of
 from csp_engine.pictures.panels import Panel, check_size
 from csp_engine.pictures.pencilling import Pencilling
 from csp_engine.pictures.places import LONGEST_SIDE, Extent
 from csp_engine.pictures.symbols import named
+from csp_engine.pictures.workings import highlight, number_lines, pencil_marks
 
-_MOST_PENCIL_MARKS: Final = 16
 _MOST_FIGURES: Final = 200_000
 
 
@@ -48,8 +46,8 @@ class Board:
                 found.append(Shown(figure, *parts, len(givens) < len(figure.reads), is_lit))
         return found
 
-    def layers(self, shown: list[Shown]) -> Layers:
-        layers, extent, style = Layers(), self.extent, self.style
+    def layers(self, shown: list[Shown], lit_colour: str = canvas.CONFLICT) -> Layers:
+        layers, extent, style = Layers(lit_colour), self.extent, self.style
         for each in shown:
             if each.figure.kind == "board":
                 extent, style = _stated_board(each, self.style)
@@ -61,8 +59,10 @@ class Board:
 
     def panel(self, values: Evaluator, known: Pencilling, lit: Collection[Constraint]) -> Panel:
         shown = self.shown(values, lit)
-        layers = self.layers(shown)
+        layers = self.layers(shown, canvas.USED if known.in_progress else canvas.CONFLICT)
         self._pencil(layers, [each for each in shown if each.places], values, known)
+        if known.in_progress and layers.extent is not None:
+            number_lines(layers, layers.extent)
         return layers.panel()
 
     def _pencil(
@@ -77,20 +77,20 @@ class Board:
             if len(each.figure.reads) == 1
         }
         for each in visible:
-            if not each.figure.is_fixed and not known.changed.isdisjoint(each.figure.reads):
-                _highlight(layers, spots_of(each.figure, each.places[:1]), True)
+            if not each.figure.is_fixed and not known.changed.keys().isdisjoint(each.figure.reads):
+                highlight(layers, spots_of(each.figure, each.places[:1]), True)
         taken = {repr(each.places) for each in visible}
         dark = {each.figure.reads[0] for each in visible if _shades_one(each.figure)}
         for unknown, figure in self.homes.items():
             spots = spots_of(figure, figure.places)
             value = values.assignment[unknown.number]
             x, y = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
-            if unknown in known.changed:
-                _highlight(layers, spots, unknown in dark)
-            if value is None and figure.kind == "lines" and known.narrowed(unknown, 2) == [1, 2]:
+            if unknown in known.changed or unknown in known.used:
+                highlight(layers, spots, unknown in dark, unknown in known.changed)
+            if value is None and figure.kind == "lines" and known.narrowed(unknown) == [1, 2]:
                 layers.lines.line(spots, stroke=canvas.MUTED, stroke_width=3, class_="lines")
             elif value is None and len(spots) == 1:
-                _candidates(layers, unknown, known, (x, y))
+                pencil_marks(layers, unknown, known, (x, y))
             elif unknown not in seen and (known.in_progress or unknown in self.givens):
                 if figure.kind == "borders" and value:
                     layers.lines.line([(x, y)] * 2, stroke=canvas.MUTED, stroke_width=5, **ROUND)
@@ -125,27 +125,3 @@ def _stated_board(shown: Shown, usual: str) -> tuple[Extent, str]:
         return extent, named("style of board", style[0], STYLES) if style else usual
     except PuzzleError as error:
         raise placed(error, shown.figure.mark) from None
-
-
-def _highlight(layers: Layers, spots: list[Spot], as_rim: bool) -> None:
-    style: dict[str, object] = {"stroke": canvas.HIGHLIGHT, "class_": "changed"}
-    if len(spots) > 1:
-        layers.glow.line(spots, stroke_width=16, **style, **ROUND)
-    elif as_rim:
-        layers.fill(layers.glow, spots[0], CELL - 5, fill="none", stroke_width=5, **style)
-    else:
-        layers.fill(
-            layers.glow, spots[0], fill=canvas.HIGHLIGHT, fill_opacity=0.8, class_="changed"
-        )
-
-
-def _candidates(layers: Layers, unknown: Unknown, known: Pencilling, spot: Spot) -> None:
-    left = [] if unknown.kind == BOOLEAN else known.narrowed(unknown, _MOST_PENCIL_MARKS)
-    domain = list(unknown.domain[: _MOST_PENCIL_MARKS + 1])
-    slots = domain if len(domain) <= _MOST_PENCIL_MARKS else left
-    across = max(3, math.ceil(math.sqrt(len(slots))))
-    for value in left:
-        r, c = divmod(slots.index(value), across)
-        # They keep clear of a cage's label at the top.
-        place = spot[0] - 18 + 36 * (c + 0.5) / across, spot[1] - 11 + 31 * (r + 0.5) / across
-        layers.write("pencil", safe_text(value), place, 31 / across, 36 / across)

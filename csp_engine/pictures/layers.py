@@ -26,6 +26,8 @@ _TEXT_STYLES: Final[dict[str, dict[str, object]]] = {
     "found": {"fill": canvas.ACCENT},
     "clue": {},
     "pencil": {"fill": canvas.MUTED},
+    "struck": {"fill": canvas.BAD, "text_decoration": "line-through"},
+    "coordinates": {"fill": canvas.MUTED},
 }
 
 Spot = tuple[float, float]  # x and y
@@ -66,9 +68,11 @@ def outline(area: Collection[Point], inset: float) -> list[list[Spot]]:
 
 
 class Layers:
-    def __init__(self) -> None:
+    def __init__(self, lit_colour: str = canvas.CONFLICT) -> None:
+        self.lit_colour = lit_colour
+        self.extent: Extent | None = None
         # From the bottom up.
-        self.ground, self.glow, self.light, self.rules = Strokes(), Strokes(), Strokes(), Strokes()
+        self.ground, self.light, self.glow, self.rules = Strokes(), Strokes(), Strokes(), Strokes()
         self.boxes: list[Any] = []
         self.lines = Strokes()
         self.shapes: list[Any] = []
@@ -93,7 +97,7 @@ class Layers:
 
     def rule(self, extent: Extent, style: str) -> None:
         """The board itself."""
-        rows, columns = extent
+        rows, columns = self.extent = extent
         xs = [(c - 1) * CELL for c in range(columns.start, columns.stop + 1)]
         ys = [(r - 1) * CELL for r in range(rows.start, rows.stop + 1)]
         self.cover([(xs[0], ys[0]), (xs[-1], ys[-1])])
@@ -117,7 +121,7 @@ class Layers:
 
     def panel(self, bounds: Bounds | None = None, scale: float = 1) -> Panel:
         left, top, right, bottom = bounds or self.bounds()
-        elements = [*self.ground.elements(), *self.glow.elements(), *self.light.elements()]
+        elements = [*self.ground.elements(), *self.light.elements(), *self.glow.elements()]
         elements += [*self.rules.elements(), *self.boxes, *self.lines.elements(), *self.shapes]
         elements += [
             drawsvg.Group(texts, class_=kind, text_anchor="middle", **_TEXT_STYLES[kind])

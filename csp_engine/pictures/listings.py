@@ -94,4 +94,6 @@ def _text(cell: object, known: Pencilling) -> str:
     value = known.value(cell)
     if value is not None:
         return safe_text(value)
-    return " | ".join(map(safe_text, known.narrowed(cell, _MOST_CANDIDATES)))
+    left = known.in_brief(cell, known.narrowed(cell))
+    text = " | ".join(left[:_MOST_CANDIDATES]) + " \u2026" * (len(left) > _MOST_CANDIDATES)
+    return f"{text}?" if len(left) == 1 and "\u2013" not in text else text

@@ -12,7 +12,7 @@ from typing import Final
 from csp_engine.model.puzzle import CLUE
 from csp_engine.pictures.walkthrough import walk_through
 from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
-from csp_engine.render.explanations import ending_text
+from csp_engine.render.explanations import closing_text, opening_text
 from csp_engine.render.scalars import harmless
 from csp_engine.solving.citing import Cited, cite
 
@@ -41,10 +41,11 @@ def explanation_page(
     template = files(__package__).joinpath("page.html").read_text("utf-8")
     return Template(template).substitute(
         title=_text(puzzle.title or "Explanation"),
-        ending=_text(ending_text(explanation, hint, why)),
+        opening=_text(opening_text(explanation)),
+        ending=_text(closing_text(explanation, explainer.session.questions, hint, why)),
         cited="\n".join(f'<li class="{each.kind}">{_text(each.label)}</li>' for each in listed),
         steps="\n".join(
-            f'<li data-rung="{_RUNGS[step.rung]}">{_text(step.text)}</li>'
+            f'<li data-rung="{step.technique or _RUNGS[step.rung]}">{_text(step.text)}</li>'
             for step in explanation.steps
         ),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),

@@ -19,7 +19,6 @@ from csp_engine.pictures.places import Extent, Point
 from csp_engine.pictures.symbols import BESIDE_TEXT, DARK, SIGNS, colour_of, named, symbol
 from csp_engine.render.grids import is_position
 
-LIT: Final = "#ff8c1a"
 _ORDER: Final = ("shade", "borders", "box", "path", "lines", "cage", "symbol", "note", "text")
 _PATH_WIDTHS: Final = {"line": 5, "thin": 1.5, "arrow": 2.5, "thermometer": 12}
 _SOLID: Final = ("black circle", "black square")
@@ -85,7 +84,14 @@ class Painter:
         for spot in spots:
             side = size if cell_at(spot) else 26
             x, y = spot[0] - side / 2, spot[1] - side / 2
-            self._layers.light.box(x, y, side, side, fill=LIT, fill_opacity=0.45, class_="lit")
+            colour = self._layers.lit_colour
+            # A fill would hide a dark cell's white text.
+            if (cell_at(spot) or ()) in self._dark_cells:
+                style = {"fill": "none", "stroke": colour, "stroke_width": 5, "class_": "lit"}
+                self._layers.light.box(x + 2.5, y + 2.5, side - 5, side - 5, **style)
+            else:
+                style = {"fill": colour, "fill_opacity": 0.75, "class_": "lit"}
+                self._layers.light.box(x, y, side, side, **style)
 
     def _is_dark(self, spot: Spot) -> bool:
         x, y = spot
@@ -129,7 +135,9 @@ class Painter:
         self._layers.lines.line(spots, **style)
         self._layers.cover(spots)
         if shown.is_lit:
-            self._layers.light.line(spots, stroke=LIT, stroke_width=9, class_="lit", **ROUND)
+            self._layers.light.line(
+                spots, stroke=self._layers.lit_colour, stroke_width=12, class_="lit", **ROUND
+            )
 
     def _box(self, shown: Shown, spots: list[Spot]) -> None:
         text, colour = shown.values[0], colour_of(shown.values[1]) or canvas.PAPER
@@ -138,7 +146,7 @@ class Painter:
         reach = CELL / 2 - min(3, (CELL + xs[1] - xs[0]) / 4, (CELL + ys[1] - ys[0]) / 4)
         low, high = (xs[0] - reach, ys[0] - reach), (xs[1] + reach, ys[1] + reach)
         width, height = high[0] - low[0], high[1] - low[1]
-        ink, line = (LIT, 4) if shown.is_lit else (canvas.INK, 1.5)
+        ink, line = (self._layers.lit_colour, 5) if shown.is_lit else (canvas.INK, 1.5)
         style = {"fill": colour, "stroke": ink, "stroke_width": line, "class_": "box"}
         self._layers.boxes.append(
             drawsvg.Rectangle(*map(tidy, (*low, width, height)), rx=6, **style)

@@ -1,7 +1,7 @@
 """A puzzle's picture: blank, partly solved or solved. Each is one `<svg>` element.
 
 `Illustrator(puzzle)` finds the puzzle's shape once, for any number of pictures: `blank_svg()`,
-`solution_svg(solution)` and `progress_svg(candidates, changed, before)`. Each raises
+`solution_svg(solution)` and `progress_svg(stage)`. Each raises
 `PuzzleError` if the picture would be too large to read.
 """
 
@@ -9,13 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from csp_engine.model.entities import SHARED, SPARE, Entities
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import Unknown
 from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle, Wish
+from csp_engine.model.sayings import Phrasebook
 from csp_engine.model.walking import scope_of
 from csp_engine.pictures import canvas
 from csp_engine.pictures.canvas import safe_text
@@ -32,13 +32,16 @@ from csp_engine.pictures.panels import (
     prose,
     under,
 )
-from csp_engine.pictures.pencilling import Candidates, Pencilling
+from csp_engine.pictures.pencilling import Pencilling
 from csp_engine.pictures.scenes import scene
 from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
 from csp_engine.render.text import colon_after, is_grid, labelled_answers
 from csp_engine.solving.citing import Cited, cite
 from csp_engine.solving.solutions import Assignment, SolutionData
+
+if TYPE_CHECKING:
+    from csp_engine.reasoning.explaining.telling.replay import Stage
 
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20
@@ -85,19 +88,22 @@ class Illustrator:
             panels.append(prose("note", note, room, fill=canvas.MUTED))
         return self._page(panels, room)
 
-    def progress_svg(
-        self,
-        candidates: Candidates,
-        changed: Collection[Unknown],
-        before: Candidates | None = None,
-        uses: Collection[Cited] = (),
-    ) -> str:
-        """An unknown without candidates is wholly open. `before` narrows the highlights.
+    def progress_svg(self, stage: Stage) -> str:
+        """What a reader has on paper after a step, with its reasons and its changes lit."""
+        known = Pencilling(
+            stage.said,
+            True,
+            stage.changed,
+            stage.before,
+            stage.pencilled,
+            stage.used,
+            self._phrasebook,
+        )
+        return page(self._panels(known, set(stage.reasons)))
 
-        The marks of the rules and clues in `uses` light up.
-        """
-        known = Pencilling(candidates, changed, before, in_progress=True)
-        return page(self._panels(known, self._lit(uses)))
+    @cached_property
+    def _phrasebook(self) -> Phrasebook:
+        return Phrasebook(self._puzzle.sayings)
 
     def conflict_svg(self, conflict: Collection[Cited]) -> str | None:
         """The boards with the marks of these rules and clues lit, if they have any."""

@@ -52,8 +52,7 @@ def staircase(entities: Entities, known: Pencilling) -> Panel | None:
     left, top = (_BAND + _room(entities, side) for side in (down, across))
     xs, ys = _starts(entities, across, left), _starts(entities, down, top)
     now = _whereabouts(entities, known.candidates)
-    unchanged = {x: left for x, left in known.candidates.items() if x not in known.changed}
-    before = _whereabouts(entities, unchanged if known.before is None else known.before)
+    before = _whereabouts(entities, known.before)
     ground, marks, rules = Strokes(), Strokes(), Strokes()
     for r, upper in enumerate(down):
         for c, other in enumerate(across[: len(across) - r]):

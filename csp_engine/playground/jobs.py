@@ -17,11 +17,12 @@ from csp_engine.playground.messages import PLAIN
 from csp_engine.playground.quota import Message, Quota, failed, stopped
 from csp_engine.reasoning.checking.checker import Checker, Diagnosis
 from csp_engine.reasoning.explaining.explainer import Explainer
+from csp_engine.reasoning.explaining.telling.replay import Stage
 from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
 from csp_engine.reasoning.generating.generator import MAX_ATTEMPTS
 from csp_engine.reasoning.generating.series import PuzzleSeries
 from csp_engine.render.checks import check_text
-from csp_engine.render.explanations import ending_text
+from csp_engine.render.explanations import closing_text, opening_text
 from csp_engine.render.scalars import harmless
 from csp_engine.render.text import solution_text
 from csp_engine.solving.limits import Limits
@@ -120,10 +121,11 @@ class PageJob:
     def _explain(self, session: Session) -> None:
         explainer = Explainer(session, self._limits)
         explanation = explainer.run(False, None)
-        start = Slide("The start.", [], lambda: Illustrator(session.puzzle).progress_svg({}, ()))
+        blank = partial(Illustrator(session.puzzle).progress_svg, Stage())
+        start = Slide(opening_text(explanation) or "The start.", [], blank)
         for frame in [start, *walk_through(explainer, explanation)]:
             self._tell_frame(frame)
-        ending = harmless(ending_text(explanation, False, None))
+        ending = harmless(closing_text(explanation, session.questions, False, None))
         self._send({"kind": "ending", "text": " ".join(ending.split())})
 
     def _moves(self, session: Session) -> None:

@@ -23,9 +23,13 @@ class Drawn:
 def solution_text(solution: SolutionData, questions: Sequence[str], style: Style) -> str:
     """The values or the moves, then the objective or the cost and the answers, as paragraphs."""
     asked = labelled_answers(solution, map(harmless, questions))
-    answers = [_named(label, colon_after(label), value, style) for label, value in asked]
     body = _values(solution, style) if solution.cost is None else [_moves(solution.moves)]
-    return "\n\n".join(_paragraphs(body) + _paragraphs(answers))
+    return "\n\n".join(filter(None, [*_paragraphs(body), named_answers(asked, style)]))
+
+
+def named_answers(asked: Iterable[tuple[str, Any]], style: Style) -> str:
+    answers = [_named(label, colon_after(label), value, style) for label, value in asked]
+    return "\n\n".join(_paragraphs(answers))
 
 
 def labelled_answers(solution: SolutionData, questions: Iterable[str]) -> list[tuple[str, Any]]:

@@ -124,6 +124,7 @@ def _loaded_again(
     puzzle.unknowns += changed.unknowns[len(puzzle.unknowns) :]
     puzzle.asks += changed.asks[len(puzzle.asks) :]
     puzzle.drawings += changed.drawings[len(puzzle.drawings) :]
+    puzzle.sayings += changed.sayings[len(puzzle.sayings) :]
     puzzle.shown, puzzle.enums = changed.shown | puzzle.shown, changed.enums
     puzzle.entities = puzzle.entities or changed.entities
     puzzle.objective = puzzle.objective or changed.objective

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Final
@@ -16,6 +17,7 @@ from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint
 from csp_engine.model.source import Span
 
 _ASSUMED: Final = "<assumption>"
+_CELL: Final = re.compile(r"\br(\d+)c(\d+)\b")
 
 
 def assumption(grounded: Grounded, text: str) -> Constraint:
@@ -61,7 +63,8 @@ def _names(constraint: Constraint) -> list[str]:
 
 
 def _key(label: str) -> str:
-    return "".join(unicodedata.normalize("NFC", label).split())
+    """A cell may be written as `r3c4` or as `(3, 4)`."""
+    return "".join(unicodedata.normalize("NFC", _CELL.sub(r"(\1,\2)", label)).split())
 
 
 def _hint(label: str, constraints: list[Constraint]) -> str:

@@ -112,6 +112,14 @@ def _corner_marks(values: list[Any], span: Span) -> object:
     return _draw(values[0], span, True)
 
 
+def _subject(values: list[Any], span: Span) -> object:
+    return syntax.Subject(span, values[0], values[1] or [], values[2])
+
+
+def _say(values: list[Any], span: Span) -> object:
+    return syntax.Say(span, values[0], [text for text in values[1:] if text is not None])
+
+
 def _assignment(values: list[Any], span: Span) -> object:
     return assignment(values[0], values[1], span)
 
@@ -236,6 +244,8 @@ BUILDERS: Final[dict[str, Builder]] = {
     "move": _move,
     "assignment": _assignment,
     "labelled": _labelled,
+    "subject": _subject,
+    "say": _say,
     "marks": _marks,
     "corner_marks": _corner_marks,
     "wish": _wish,

@@ -12,7 +12,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-STARTS = ("file", "formula", "loops", "declarations", "signature", "pattern", "items", "marks")
+STARTS = (
+    *("file", "formula", "loops", "declarations", "signature"),
+    *("pattern", "items", "marks", "subject"),
+)
 _PATTERNS = ("FSTRING", "NAME", "_NL", "STRING", "NUMBER")
 
 

@@ -37,7 +37,16 @@ _SECTIONS: Final = {
     "ask": "ask",
     "draw": "draw",
 }
-_KEYS: Final = ("title", *_DECLARATIONS.split(), *MARKS, "given", "candidates", "moves", *_SECTIONS)
+_KEYS: Final = (
+    "title",
+    *_DECLARATIONS.split(),
+    *MARKS,
+    "given",
+    "say",
+    "candidates",
+    "moves",
+    *_SECTIONS,
+)
 _BODIES: Final = {"rule": "rule", "clue": "clue", **_SECTIONS}
 _WEIGHED: Final = "write `{weight: 3, label: ..., prefer: ...}`"
 _DRAWN: Final = "drawn as"
@@ -65,6 +74,8 @@ def _statements(source: Source) -> list[Statement]:
             statements += _section(node, _SECTIONS[key], None)
         elif key == "given":
             statements += [each for entry in read.entries(node) for each in _givens(entry)]
+        elif key == "say":
+            statements += [_say(subject, texts) for subject, texts in read.pairs(node)]
         elif key == "candidates":
             statements.append(syntax.Candidates(node.span, _section(node, "clue", None)))
         elif key == "moves":
@@ -84,6 +95,15 @@ def _givens(node: YamlNode) -> list[Statement]:
         for key, grid in read.pairs(node)
         if marks is None or key.text != _DRAWN
     ]
+
+
+def _say(key: Scalar, value: YamlNode) -> Statement:
+    texts = read.entries(value)
+    if isinstance(value, Mapping) or len(texts) not in (1, 2):
+        hint = "for a Boolean, list what is said if it is true, and then if it is false"
+        raise PuzzleError("expected a text in quotes here, or a list of two", value.span, hint)
+    subject = read.parsed(key, "subject", "an unknown")
+    return syntax.Say(_both(key, value), subject, [read.label(text) for text in texts])
 
 
 def _marks_of(node: YamlNode) -> syntax.Draw | None:

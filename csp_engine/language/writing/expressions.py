@@ -142,6 +142,18 @@ class Unparser:
             return f"({self.text(key)})" if key.grouped else key.name
         return self.text(key)
 
+    def say(self, statement: syntax.Say) -> str:
+        subject, outer = statement.subject, list(self.bound)
+        text = self.text(subject.name)
+        self.bound += [name for pattern in subject.patterns for name in pattern_names(pattern)]
+        text += f"[{self.listed(subject.patterns)}]" if subject.patterns else ""
+        if subject.value is not None:
+            self.bound.append(subject.value.name)
+            text += f" = {subject.value.name}"
+        texts = [self.template(each) for each in statement.texts]
+        self.bound = outer
+        return f"say {text}: {' else '.join(texts)}"
+
     def template(self, node: Template) -> str:
         # Double quotes in a hole would end the string.
         holes = [self.text(hole).replace('"', "'") for hole in node.holes]

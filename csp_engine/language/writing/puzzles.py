@@ -262,7 +262,7 @@ def _check_all_from_text(puzzle: Puzzle) -> None:
         each.span for each in puzzle.asks
     ]
     spans += [each.span for each in puzzle.unknowns]
-    spans += [each.span for each in puzzle.drawings]
+    spans += [each.span for each in puzzle.drawings] + [each.span for each in puzzle.sayings]
     if None in spans or (puzzle.objective is not None and puzzle.objective.span is None):
         message = "a part of this model was built in code, so no puzzle file can hold it"
         raise PuzzleError(message, None, "put it in the generator's file, or use `assume`")
@@ -281,6 +281,8 @@ def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
             lines.append(f"{_KEYWORDS[statement.tag]} {label}{value}")
         elif isinstance(statement, syntax.Draw):
             lines.append(f"draw {unparser.marks(statement)}")
+        elif isinstance(statement, syntax.Say):
+            lines.append(unparser.say(statement))
         elif isinstance(statement, Let):
             value = unparser.text(statement.value)
             unparser.bound += pattern_names(statement.pattern)

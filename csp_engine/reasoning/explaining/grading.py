@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.puzzle import Puzzle
-from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, SUPPOSING, Deduction
-from csp_engine.reasoning.explaining.ladder import Ladder
+from csp_engine.reasoning.explaining.deducing.deductions import ALONE, CASES, SUPPOSING, Deduction
+from csp_engine.reasoning.explaining.deducing.ladder import Ladder
 from csp_engine.solving.limits import Limits
 
 DIFFICULTIES: Final = ("easy", "medium", "hard", "expert")
@@ -20,6 +21,12 @@ _HALFWAY_EFFORT: Final = (10.0, 15.0, 50.0, 400.0)  # for each difficulty
 
 def grade(puzzle: Puzzle, limits: Limits) -> tuple[str, float]:
     """The difficulty and the score. Raises `OutOfTimeError` at the time limit."""
+    if puzzle.optimises:
+        hint = "put a rule that states the best value in place of the objective"
+        span = puzzle.wishes[0].span if puzzle.objective is None else puzzle.objective.span
+        if puzzle.objective is None:
+            hint = "make clues of the wishes that are met, or leave them out with `--without`"
+        raise PuzzleError("an optimum is found by search, so it cannot be graded", span, hint)
     ladder = Ladder(puzzle, limits, [])
     ladder.climb()
     return grade_deductions(ladder.knowledge.deductions)
@@ -29,20 +36,21 @@ def grade_deductions(deductions: list[Deduction]) -> tuple[str, float]:
     """Each difficulty has ten points of the score, and the total effort places it among them."""
     counts = [0] * (CASES + 1)
     effort = 0.0
-    previous: Deduction | None = None
     for deduction in deductions:
-        if deduction.rung == ALONE and deduction.size <= 1:
+        if deduction.is_simple:
             effort += _SIMPLE_EFFORT
-        elif previous is None or previous.premises != deduction.premises or deduction.rung > ALONE:
-            counts[deduction.rung] += 1
+        else:
+            # Pointing takes two houses, but no more thought than a pair.
+            counts[ALONE if deduction.bases == 1 else deduction.rung] += 1
             effort += _effort(deduction)
-        previous = deduction
     level = _level(counts)
     share = effort / (effort + _HALFWAY_EFFORT[level])
     return DIFFICULTIES[level], int(1000 * (level + share)) / 100
 
 
 def _effort(deduction: Deduction) -> float:
+    if deduction.bases == 1:
+        return 1.0
     if deduction.rung == ALONE:
         return float(min(deduction.size, 4))
     return _CASES_EFFORT if deduction.rung == CASES else float(len(deduction.pieces))

@@ -11,12 +11,17 @@ from csp_engine.model.labels import Label
 from csp_engine.model.logic import negate
 from csp_engine.model.puzzle import RULE, Constraint, Puzzle
 from csp_engine.model.walking import scope_of
-from csp_engine.reasoning.explaining.alone import GLANCE
-from csp_engine.reasoning.explaining.knowledge import ALONE, CASES, Deduction, Facts
-from csp_engine.reasoning.explaining.ladder import CONTRADICTED, UNFINISHED, Ladder
-from csp_engine.reasoning.explaining.prover import IMPLIED
-from csp_engine.reasoning.explaining.slicing import Slice
-from csp_engine.reasoning.explaining.steps import Grouper, Inference, is_given
+from csp_engine.reasoning.explaining.deducing.alone import GLANCE
+from csp_engine.reasoning.explaining.deducing.deductions import (
+    CASES,
+    Deduction,
+    Facts,
+    contradiction,
+)
+from csp_engine.reasoning.explaining.deducing.ladder import CONTRADICTED, UNFINISHED, Ladder
+from csp_engine.reasoning.explaining.deducing.prover import IMPLIED
+from csp_engine.reasoning.explaining.telling.slicing import Slice
+from csp_engine.reasoning.explaining.telling.steps import Grouper, Inference
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.solver import UNLIMITED
 
@@ -47,21 +52,22 @@ class Narrator:
         ladder, deductions = self.ladder, self.knowledge.deductions
         seen = 0
         try:
-            ladder.prover().use(ladder.every)
-            if not ladder.prover().is_consistent({}):
+            if not ladder.outlook().first(1):
                 ladder.verdict = CONTRADICTED
-                return self._conclude(ladder.refutation())
+                return self._conclude(
+                    ladder.supposer.refutation() or ladder.by_cases({CONSTANT: 1})
+                )
             while ladder.verdict == UNFINISHED:
                 ladder.advance()
                 for at in range(seen, len(deductions)):
-                    if self._is_news(at):
+                    if self._is_news(deductions[at]):
                         return self._tell_one(at)
                 seen = len(deductions)
         except OutOfTimeError:
             self.is_cut_short = True
             return []
-        news = [at for at, each in enumerate(deductions) if not is_given(ladder, each)]
-        return self._tell_one(news[0]) if news else []
+        rest = [at for at, each in enumerate(deductions) if self._is_worth_telling(each)]
+        return self._tell_one(rest[0]) if rest else []
 
     def why(self) -> list[Inference]:
         """The steps that show the claim to be true, or false."""
@@ -82,13 +88,12 @@ class Narrator:
         return steps
 
     def _settle_claim(self) -> Deduction | None:
-        ladder, knowledge = self.ladder, self.knowledge
+        ladder, knowledge, alone = self.ladder, self.knowledge, self.ladder.alone
         scope = scope_of(self.claim)
         cells = [cell for number in scope for cell in knowledge.cells(knowledge.xs[number])]
-        near = sorted({piece for cell in cells for piece in ladder.alone.readers[cell]})
         proof = self._decide([], {}, GLANCE)
-        for piece in near:
-            proof = proof or self._decide([piece], {}, GLANCE)
+        for unit in sorted({unit for cell in cells for unit in alone.readers[cell]}):
+            proof = proof or self._decide(alone.units[unit], {}, GLANCE)
         known: Facts = {}
         while proof is None and ladder.verdict == UNFINISHED:
             ladder.advance()
@@ -109,50 +114,50 @@ class Narrator:
             prover.use(used)
             if prover.ask(facts, CONSTANT, 1, slices) == IMPLIED:
                 self.holds = side == 0
-                return Deduction(CONSTANT, 1, used, facts)
+                return contradiction(used, facts)
         return None
 
-    def _is_news(self, at: int) -> bool:
-        knowledge = self.knowledge
-        deduction = knowledge.deductions[at]
-        if is_given(self.ladder, deduction):
-            return False
-        if deduction.rung != ALONE or deduction.size > 1:
-            return True
-        is_last = knowledge.history[deduction.cell][-1] == at
-        return is_last and knowledge.is_fixed(deduction.cell, knowledge.facts)
+    def is_outright(self, deduction: Deduction) -> bool:
+        """Whether it only repeats constraints that are each on one unknown."""
+        scopes, pieces = self.ladder.pieces.scopes, deduction.pieces
+        return bool(pieces) and all(p < len(scopes) and len(scopes[p]) == 1 for p in pieces)
+
+    def _is_worth_telling(self, deduction: Deduction) -> bool:
+        is_shown = not all(self.knowledge.is_hidden(cell) for cell in deduction.facts)
+        return is_shown and not self.is_outright(deduction)
+
+    def _is_news(self, deduction: Deduction) -> bool:
+        knowledge, facts = self.knowledge, deduction.facts
+        settles = any(knowledge.is_fixed(c, facts) and not knowledge.is_hidden(c) for c in facts)
+        return self._is_worth_telling(deduction) and (settles or not deduction.is_simple)
 
     def _tell_all(self) -> list[Inference]:
         knowledge = self.knowledge
         if knowledge.is_contradicted:
             return self._tell_one(knowledge.history[CONSTANT][0])
         part = Slice(self.ladder)
-        shown = knowledge.about([cell for cell in self.ladder.cells if self.ladder.is_shown(cell)])
-        return self._group(part, [], part.want_facts(shown, len(knowledge.deductions)))
+        shown = knowledge.about([c for c in self.ladder.cells if not knowledge.is_hidden(c)])
+        wanted = part.want_facts(shown, len(knowledge.deductions))
+        return self._group(part, wanted, None)
 
     def _tell_one(self, at: int) -> list[Inference]:
-        """A deduction, and those that were made with it from the same premises."""
-        part, deductions = Slice(self.ladder), self.knowledge.deductions
-        for other in range(at, len(deductions)):
-            if deductions[other].premises is deductions[at].premises:
-                part.want(other)
-        return self._group(part, [], {deductions[at].cell: deductions[at].payload})
+        part, knowledge = Slice(self.ladder), self.knowledge
+        part.want(at)
+        return self._group(part, knowledge.deductions[at].facts, None)
 
     def _conclude(self, proof: Deduction) -> list[Inference]:
         part = Slice(self.ladder)
-        last = part.tightened(proof, 1, len(self.knowledge.deductions))
-        last.size = 2  # so that nothing is folded into it
+        last = part.tightened(proof, proof.facts, len(self.knowledge.deductions))
         proof.premises = last.premises
-        return self._group(part, [last], {})
+        return self._group(part, last.premises, last)
 
-    def _group(self, part: Slice, ending: list[Deduction], wanted: Facts) -> list[Inference]:
+    def _group(self, part: Slice, wanted: Facts, ending: Deduction | None) -> list[Inference]:
         self.told = part.deductions()
         grouper = Grouper(self.ladder)
-        for deduction in self.told + ending:
+        for deduction in self.told:
             grouper.add(deduction)
-        self.told += [deduction for deduction in ending if deduction.rung == CASES]
-        facts = self.knowledge.facts
-        grouper.cross_off(
-            {c: lost for c, lost in wanted.items() if not self.knowledge.is_fixed(c, facts)}
-        )
+        grouper.spell_out({cell: lost for cell, lost in wanted.items() if cell != CONSTANT})
+        if ending is not None:
+            grouper.add(ending)
+            self.told += [ending] if ending.rung == CASES else []
         return grouper.steps

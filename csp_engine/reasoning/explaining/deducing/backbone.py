@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import final
 
 from csp_engine.kernel.store import CONSTANT, is_false_in
-from csp_engine.reasoning.explaining.knowledge import Facts, bits_of
-from csp_engine.reasoning.explaining.prover import IMPLIED, REFUTED, Prover
+from csp_engine.reasoning.explaining.deducing.deductions import Facts, bits_of
+from csp_engine.reasoning.explaining.deducing.prover import IMPLIED, REFUTED, Prover
 
 
 @final

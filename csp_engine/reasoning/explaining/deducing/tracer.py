@@ -10,21 +10,23 @@ from csp_engine.kernel.store import (
     ASSUMED,
     CAUSE,
     CELL,
-    CONSTANT,
     ENTRY,
     OLD,
     PREVIOUS,
+    is_false_in,
     opposite,
     opposite_cell,
 )
-from csp_engine.reasoning.explaining.knowledge import (
+from csp_engine.propagators.graph.connectivity import Connectivity
+from csp_engine.reasoning.explaining.deducing.deductions import (
     Deduction,
     Facts,
-    Knowledge,
-    Link,
     beyond,
+    contradiction,
+    extend_new,
     include,
 )
+from csp_engine.reasoning.explaining.deducing.knowledge import Knowledge
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.outcome import Outcome
 from csp_engine.solving.solver import ON, Solver
@@ -41,15 +43,21 @@ class Tracer:
         self.network = solver.network
         self.store = solver.store
         self.knowledge = knowledge
+        # A chain must not depend on what was tried before.
+        for propagator in self.network.propagators:
+            if isinstance(propagator, Connectivity):
+                propagator.backoff.longest = 0
         self.selectors = [int(selector.cell) for selector in solver.selectors]
         self.pieces = {selector: piece for piece, selector in enumerate(self.selectors)}
         self.why = Reason(solver.store)
-        self.supposed = 0  # where on the trail the consequences start
+        self.given: Facts = {}  # the facts that a trace may take as premises
+        self.supposed = 0  # where on the trail the last consequences start
         self.explained = 0
+        self.spent = 0  # fuel
         # The walk in progress. Entries wait with their needed part and the link that they serve.
         self.waiting: list[tuple[int, int, int]] = []
         self.visited: Facts = {}
-        self.blamed: dict[int, int] = {}
+        self.links: dict[int, Deduction] = {}  # by entry, each with its nearest reason
         self.used: set[int] = set()
         self.premises: Facts = {}
 
@@ -59,15 +67,24 @@ class Tracer:
     def start(self, pieces: list[int], facts: Facts) -> Outcome:
         """Propagate these pieces and facts on level 1. Gives how that ended."""
         self._open(1)
+        self.given = facts.copy()
         for piece in pieces:
             self.store.impose(self.selectors[piece], ON, 0)
         for cell, payload in facts.items():
             self.store.impose(opposite_cell(cell, payload), opposite(payload), 0)
         return self._propagate()
 
-    def deny(self, cell: int, payload: int) -> Outcome:
-        """Suppose on level 2 that an open fact is false. Gives how propagation ended."""
-        self._open(2)
+    def grant(self, cell: int, payload: int) -> None:
+        """Have later traces take a fact that has been found as a premise."""
+        include(self.given, cell, payload)
+
+    def holds(self, facts: Facts) -> bool:
+        """Whether the store has come to them."""
+        return all(is_false_in(self.store.state[c], p) for c, p in facts.items())
+
+    def deny(self, cell: int, payload: int, level: int = 2) -> Outcome:
+        """Suppose on this level that an open fact is false. Gives how propagation ended."""
+        self._open(level)
         self.store.impose(cell, payload, 0)
         return self._propagate()
 
@@ -78,7 +95,9 @@ class Tracer:
 
     def _propagate(self) -> Outcome:
         self.supposed = self.store.top
-        return self.solver.propagate(self.limits, _BUDGET).decided()
+        outcome = self.solver.propagate(self.limits, _BUDGET).decided()
+        self.spent += self.solver.spent
+        return outcome
 
     def news(self) -> list[tuple[int, int]]:
         """The facts about unknowns that the last propagation found, in order."""
@@ -93,42 +112,51 @@ class Tracer:
                 after[cell] = old
         return found[::-1]
 
-    def trace(self, cell: int, payload: int) -> Deduction:
-        """How the last propagation came to a fact."""
+    def trace(self, facts: Facts) -> Deduction:
+        """How propagation came to these facts."""
         self._begin()
-        self._follow(cell, payload, -1)
+        for cell, payload in facts.items():
+            self._follow(cell, payload, -1)
         self._walk(len(self.selectors))
-        return Deduction(cell, payload, sorted(self.used), self.premises)
+        return Deduction(facts, sorted(self.used), self.premises)
 
-    def trace_failure(self, cell: int, payload: int, most: int) -> Deduction | None:
-        """The fact whose denial just failed, unless that took more than so many pieces."""
+    def refutation(self) -> Deduction:
+        """How propagation has just failed."""
+        self.traces_failure(len(self.selectors))
+        return contradiction(sorted(self.used), self.premises)
+
+    def traces_failure(self, most: int) -> bool:
+        """Follows the failure back, unless that takes more than so many pieces."""
         store = self.store
         self._begin()
         last = int(store.top) - ENTRY
         failed, old = int(store.trail[last + CELL]), int(store.trail[last + OLD])
+        self.links[last] = contradiction([], {})
+        if failed in self.knowledge.numbers:
+            self.links[last].cells = [failed]
         if old > 0:
             self._follow(failed, int(store.root[failed]) & ~old, last)
         else:
             self._follow(failed ^ 1, store.state[failed ^ 1], last)
         self.waiting.append((last, old if old > 0 else int(store.state[failed]), last))
-        if not self._walk(most):
-            return None
-        deduction = Deduction(cell, payload, sorted(self.used), self.premises)
-        for entry in sorted(self.visited):
-            changed = int(store.trail[entry + CELL])
-            if entry != last and changed in self.knowledge.numbers:
-                link = Link(changed, self.visited[entry], self.blamed.get(entry, -1))
-                left = int(store.trail[entry + OLD]) & ~link.payload
-                if link.payload > 0 and single(left):
-                    link.settled = self.knowledge.start[changed] & ~left
-                deduction.chain.append(link)
-        deduction.chain.append(Link(CONSTANT, 1, self.blamed.get(last, -1)))
-        return deduction
+        return self._walk(most)
+
+    def chain(self) -> dict[int, Deduction]:
+        """The last trace's facts by their entries. Any that settles its unknown says so."""
+        store, links = self.store, self.links
+        for entry, link in links.items():
+            if not link.is_contradiction:
+                cell, lost = int(store.trail[entry + CELL]), self.visited[entry]
+                left = int(store.trail[entry + OLD]) & ~lost
+                is_last = lost > 0 and single(left)
+                link.facts = {cell: self.knowledge.start[cell] & ~left if is_last else lost}
+                link.values = self.knowledge.values(cell, lost)
+        return {entry: links[entry] for entry in sorted(links)}
 
     def _begin(self) -> None:
         self.waiting = []
         self.visited = {}
-        self.blamed = {}
+        self.links = {}
         self.used = set()
         self.premises = {}
 
@@ -142,6 +170,8 @@ class Tracer:
             include(self.visited, entry, needed)
             if int(self.store.trail[entry + CELL]) in self.knowledge.numbers:
                 link = entry
+                if entry not in self.links:
+                    self.links[entry] = Deduction({}, [], {})
             self.explained += 1
             if self.explained % _ENTRIES_A_CHECK == 0:
                 self.limits.check()
@@ -158,9 +188,12 @@ class Tracer:
         if cell in self.pieces:
             if payload & ~ON:
                 self.used.add(self.pieces[cell])
-                self.blamed.setdefault(link, self.pieces[cell])
+                if link >= 0:
+                    extend_new(self.links[link].pieces, [self.pieces[cell]])
             return
-        rest = beyond(self.knowledge.facts, cell, payload)
+        if link >= 0 and payload and cell in self.knowledge.numbers:
+            include(self.links[link].premises, cell, payload)
+        rest = beyond(self.given, cell, payload)
         if rest != payload:
             include(self.premises, cell, payload & ~rest)
         store = self.store

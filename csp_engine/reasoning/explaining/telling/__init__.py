@@ -1,0 +1,1 @@
+"""From all that was deduced to the steps that a reader needs, in the order to read them."""
