@@ -16,10 +16,14 @@ export class Stepper {
     byId("previous").onclick = () => this.#turnTo(this.#index - 1);
     byId("next").onclick = () => this.#turnTo(this.#index + 1);
     byId("slider").oninput = ({ target }) => this.#turnTo(target.valueAsNumber);
-    byId("stepper").onkeydown = ({ key, target }) => {
-      const change = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (change && target !== byId("slider")) this.#turnTo(this.#index + change);
-    };
+    // On the document, so that the keys work wherever a click has left the focus.
+    document.addEventListener("keydown", (event) => {
+      const change = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      const isTaken = event.altKey || event.metaKey || event.target.closest("#editor, input, select");
+      if (!change || isTaken || byId("stepper").hidden) return;
+      event.preventDefault();
+      this.#turnTo(this.#index + change);
+    });
   }
 
   open() {
@@ -27,6 +31,7 @@ export class Stepper {
     this.#ending = this.#trouble = "";
     this.#isDone = false;
     this.#setOpen(true);
+    byId("stepper").style.minHeight = "";
     this.#turnTo(0);
     byId("next").focus();
   }
@@ -53,7 +58,10 @@ export class Stepper {
     this.#index = Math.max(0, Math.min(index, this.#frames.length - 1));
     const waiting = { text: this.#isDone ? "" : "Working…", lines: [] };
     const { text, svg, lines } = this.#frames[this.#index] ?? waiting;
+    // A picture has no height until it has loaded, and a shorter page would scroll.
+    byId("stepper").style.minHeight = `${byId("stepper").offsetHeight}px`;
     byId("step-text").replaceChildren(...prose(text));
+    byId("step-text").scrollTop = 0;
     byId("step-picture").replaceChildren(svg ? picture(svg, "The puzzle after this step") : "");
     this.#editor.mark(lines.map((line) => ({ style: "used", line })));
     if (lines.length) this.#editor.reveal(lines[0]);

@@ -16,6 +16,7 @@ DIFFICULTIES: Final = ("easy", "medium", "hard", "expert")
 _OFTEN: Final = 8
 _CASES_EFFORT: Final = 60.0
 _SIMPLE_EFFORT: Final = 0.01
+_POINTING_EFFORT: Final = 0.3
 _HALFWAY_EFFORT: Final = (10.0, 15.0, 50.0, 400.0)  # for each difficulty
 
 
@@ -50,7 +51,7 @@ def grade_deductions(deductions: list[Deduction]) -> tuple[str, float]:
 
 def _effort(deduction: Deduction) -> float:
     if deduction.bases == 1:
-        return 1.0
+        return _POINTING_EFFORT
     if deduction.rung == ALONE:
         return float(min(deduction.size, 4))
     return _CASES_EFFORT if deduction.rung == CASES else float(len(deduction.pieces))

@@ -20,6 +20,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
     include_all,
 )
 from csp_engine.reasoning.explaining.deducing.houses import House, house_of
+from csp_engine.reasoning.explaining.deducing.knowledge import PENCILLED
 from csp_engine.reasoning.explaining.deducing.pieces import MAX_NEAR, Pieces
 from csp_engine.reasoning.explaining.deducing.prover import IMPLIED, Prover
 from csp_engine.reasoning.explaining.deducing.regions import RegionPatterns
@@ -29,7 +30,7 @@ from csp_engine.solving.outcome import FAILURE, FIXPOINT
 # What takes the search longer than this is not seen by looking at one constraint.
 GLANCE: Final = 5
 _MAX_FACTS: Final = 200
-_PENCILLED: Final = 16  # values
+_MAX_STUDIED: Final = 5_000  # with more units, each question to the search costs too much
 _OBSCURE: Final = 3  # as a size
 
 # The turns of the queues. Values are crossed off first, and a whole board is looked at last.
@@ -132,7 +133,7 @@ class Alone:
         if outcome is FAILURE:
             self.add(contradiction(members, tracer.refutation().premises))
         best: Deduction | None = None
-        for found in self._traced(cells, is_near) if outcome is FIXPOINT else []:
+        for found in self._traced(members, is_near) if outcome is FIXPOINT else []:
             found.pieces = found.pieces or members
             if len(members) == 1 and self.pieces.is_given(members[0]):
                 found.pattern = GIVEN
@@ -142,14 +143,14 @@ class Alone:
                 self.add(found)
             elif best is None or self._weight(found) < self._weight(best):
                 best = found
-        if not is_near and unit not in self.queued:
+        if (not is_near or len(self.units) > _MAX_STUDIED) and unit not in self.queued:
             self.offers[unit] = best
 
     def _is_slight(self, deduction: Deduction) -> bool:
         """Whether it settles nothing, among more values than anyone pencils in."""
         knowledge, after = self.knowledge, deduction.facts.copy()
         for cell in deduction.facts:
-            if knowledge.start[cell] > 0 and knowledge.start[cell].bit_count() <= _PENCILLED:
+            if knowledge.start[cell] > 0 and knowledge.start[cell].bit_count() <= PENCILLED:
                 return False
             include_all(after, knowledge.about(knowledge.cells(cell)))
         return not any(knowledge.is_fixed(cell, after) for cell in deduction.facts)
@@ -157,9 +158,9 @@ class Alone:
     def _weight(self, deduction: Deduction) -> int:
         return deduction.size + (_OBSCURE if self._is_slight(deduction) else 0)
 
-    def _traced(self, cells: list[int], is_near: bool) -> list[Deduction]:
+    def _traced(self, members: list[int], is_near: bool) -> list[Deduction]:
         """What the last propagation found. Facts that have the same reason are one deduction."""
-        tracer, knowledge, own = self.tracer, self.knowledge, set(cells)
+        tracer, knowledge, own = self.tracer, self.knowledge, set(self.cells[members[0]])
         found: list[Deduction] = []
         for cell, payload in tracer.news():
             if cell not in own or knowledge.is_restless(cell):
@@ -179,13 +180,13 @@ class Alone:
                 if is_near and found[-1].is_simple and not self._is_slight(found[-1]):
                     tracer.grant(cell, part)
         for each in found:
-            self._judge_region(each)
+            self._judge_region(each, members)
         return found
 
-    def _judge_region(self, deduction: Deduction) -> None:
+    def _judge_region(self, deduction: Deduction, members: list[int]) -> None:
         """The propagator of areas sees further than a person does at a glance."""
-        if deduction.pieces and self.regions.measure(deduction.pieces[0]) is not None:
-            self.regions.recognise(deduction)
+        if self.regions.measure((deduction.pieces or members)[0]) is not None:
+            self.regions.restate(deduction, members)
             deduction.size = 1 if deduction.pattern != PLAIN else max(deduction.size, _OBSCURE)
 
     def study(self, prover: Callable[[], Prover]) -> Deduction | None:

@@ -26,6 +26,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
 )
 from csp_engine.solving.solver import Solver
 
+PENCILLED: Final = 16  # the most values that anyone notes for one unknown
 # Bounds can creep for ever, so after this many moves only case analysis may move one again.
 _MAX_MOVES: Final = 24
 # So many settled unknowns are as easy to keep in mind as one that is open.
@@ -74,16 +75,16 @@ class Knowledge:
             self._record(deduction)
             return []
         known.update(after)
-        deduction.facts = news
+        stated, deduction.facts = deduction.facts, news
         singles: list[Deduction] = []
         for cell in [cell for cell in news if self.is_fixed(cell, known)]:
             value = self.about(self.cells(cell))
-            if self.is_fixed(cell, news):
-                continue
-            if deduction.pattern in _ELIMINATIONS:
+            if self.is_fixed(cell, stated):
+                news.update(value)
+            elif deduction.pattern in _ELIMINATIONS:
                 singles.append(Deduction(value, [], value.copy(), LAST_VALUE))
             else:
-                others = {own: earlier[own] for own in value if beyond(news, own, value[own])}
+                others = {own: earlier[own] for own in value if beyond(stated, own, value[own])}
                 deduction.premises = deduction.premises.copy()
                 include_all(deduction.premises, others)
                 news.update(value)

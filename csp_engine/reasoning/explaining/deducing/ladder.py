@@ -17,7 +17,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
 from csp_engine.reasoning.explaining.deducing.houses import LARGEST_SET
 from csp_engine.reasoning.explaining.deducing.knowledge import Knowledge
 from csp_engine.reasoning.explaining.deducing.locking import Locking
-from csp_engine.reasoning.explaining.deducing.outlook import Outlook
+from csp_engine.reasoning.explaining.deducing.outlook import BRIEF, Outlook
 from csp_engine.reasoning.explaining.deducing.pieces import Pieces
 from csp_engine.reasoning.explaining.deducing.prover import Prover
 from csp_engine.reasoning.explaining.deducing.supposing import Supposer
@@ -101,7 +101,9 @@ class Ladder:
     def _spot(self) -> Deduction | None:
         """The smallest of what one piece offers and the patterns that span several."""
         best = self.alone.study(self.prover)
-        if best is not None and best.size <= (1 if best.pattern == PLAIN else 2):
+        # Among cages, one pair says what pointing would say twice over.
+        is_pair = best is not None and best.pattern != PLAIN and bool(self.alone.cages.stated)
+        if best is not None and best.size <= (2 if is_pair else 1):
             return best
         if self._locking is None:
             self._locking = Locking(self.knowledge, self.pieces, self.alone.houses)
@@ -117,15 +119,21 @@ class Ladder:
 
     def _suppose(self) -> Deduction | None:
         """Only while a value is still to be found: most of a loose puzzle's cases lead nowhere."""
-        knowledge, outlook = self.knowledge, self.outlook()
-        solutions = outlook.first(2)
-        forced = [cell for cell in self.open_cells() if outlook.is_forced(knowledge.numbers[cell])]
-        if solutions and not forced:
+        outlook = self.outlook()
+        solutions = outlook.first(2, BRIEF)
+        if len(solutions) == 2 and not self._forced():
             return None
         found = self.supposer.find(solutions)
         if found is not None:
             return found
-        return self.by_cases(self._promising(forced, solutions[0]) if solutions else {CONSTANT: 1})
+        if not outlook.first(1):
+            return self.by_cases({CONSTANT: 1})
+        forced = self._forced()
+        return self.by_cases(self._promising(forced, outlook.solutions[0])) if forced else None
+
+    def _forced(self) -> list[int]:
+        numbers, outlook = self.knowledge.numbers, self.outlook()
+        return [cell for cell in self.open_cells() if outlook.is_forced(numbers[cell])]
 
     def _promising(self, cells: list[int], solution: list[object]) -> Facts:
         """Of the values in the solution, one that has few rivals and leads far."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Final, final
+from typing import Final, cast, final
 
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.evaluator import Evaluator
@@ -67,9 +67,12 @@ class RegionPatterns:
         self.knowledge = knowledge
         self.constraints = constraints
         self.graphs: dict[Regions, RegionGraph] = {}
+        self.nearby: dict[int, dict[int, list[int]]] = {}  # by a unit's first piece
         self.measures: dict[int, Measure | None] = {}
         # The case at hand: these facts, but one cell has only the values that it is said not to.
         self.facts: Facts = {}
+        self.consulted: set[int] = set()  # unknowns, by number
+        self.reasons: set[int] = set()  # that the last size rests on
         self.denied: dict[int, list[object]] = {}
 
     def measure(self, piece: int) -> Measure | None:
@@ -98,16 +101,45 @@ class RegionPatterns:
 
     def recognise(self, deduction: Deduction) -> None:
         """If one region's size is the reason for all its facts, notes the piece that asks it."""
-        if deduction.pattern != PLAIN or deduction.cases or deduction.chain:
-            return
-        self.facts = deduction.premises
-        for piece in deduction.pieces[:_MAX_PIECES]:
-            measure = self.measure(piece)
-            faults = set[int]() if measure is None else self._faults(measure, deduction.facts)
-            if faults and PLAIN not in faults:
-                deduction.pattern = faults.pop() if len(faults) == 1 else WRONG_SIZE
-                deduction.values = [piece]
-                return
+        if deduction.pattern == PLAIN and not deduction.cases and not deduction.chain:
+            self._choose(deduction, deduction.pieces[:_MAX_PIECES], deduction.premises)
+
+    def restate(self, deduction: Deduction, unit: list[int]) -> None:
+        """As `recognise`, from all that is known and any region nearby, for a plainer reason."""
+        knowledge = self.knowledge
+        if unit[0] not in self.nearby:
+            self.nearby[unit[0]] = self._index(unit)
+        numbers = [knowledge.numbers[cell] for cell in deduction.facts]
+        near = [piece for number in numbers[:2] for piece in self.nearby[unit[0]].get(number, [])]
+        if self._choose(deduction, near + deduction.pieces[:_MAX_PIECES], knowledge.facts):
+            cells = [own for n in self.consulted for own in knowledge.cells(knowledge.xs[n])]
+            deduction.premises = knowledge.about(cells + list(deduction.facts))
+            deduction.pieces = [cast(int, deduction.values[0])]
+
+    def _index(self, unit: list[int]) -> dict[int, list[int]]:
+        """For each unknown, the pieces whose regions start beside it, and then at it."""
+        index: dict[int, list[int]] = {}
+        measures = [(piece, m) for piece in unit if (m := self.measure(piece)) is not None]
+        beside = [(p, operand) for p, m in measures for _, operand in m.graph.arcs[m.area.node]]
+        for piece, operand in beside + [(piece, measure.own) for piece, measure in measures]:
+            if isinstance(operand, Unknown):
+                index.setdefault(operand.number, []).append(piece)
+        return index
+
+    def _choose(self, deduction: Deduction, pieces: list[int], facts: Facts) -> bool:
+        """A region whose value is known is the easiest to see."""
+        self.facts = facts
+        measures = [(p, m) for p in dict.fromkeys(pieces) if (m := self.measure(p)) is not None]
+        for is_known in (True, False):
+            for piece, measure in measures:
+                self.denied, self.consulted = {}, set()
+                if is_known == (not measure.graph.cells or _is_alone(self._left(measure.own))):
+                    faults = self._faults(measure, deduction.facts)
+                    if faults and PLAIN not in faults:
+                        deduction.pattern = faults.pop() if len(faults) == 1 else WRONG_SIZE
+                        deduction.values = [piece]
+                        return True
+        return False
 
     def _faults(self, measure: Measure, facts: Facts) -> set[int]:
         knowledge, faults = self.knowledge, set[int]()
@@ -124,6 +156,8 @@ class RegionPatterns:
             values: Collection[object] = self._left(measure.own) if measure.graph.cells else [True]
             if (isinstance(values, range) and values[_MAX_VALUES:]) or len(values) > _MAX_VALUES:
                 return set()
+            if isinstance(measure.own, Unknown):
+                self.consulted.add(measure.own.number)
             for value in values:
                 faults.add(self._fault(measure, value))
                 if PLAIN in faults:
@@ -132,15 +166,14 @@ class RegionPatterns:
 
     def _fault(self, measure: Measure, value: object) -> int:
         fitting = measure.sizes(value, self.knowledge.scratch)
-        if not fitting or self._size(measure, value, False, fitting[0]) < fitting[0]:
-            return TOO_SMALL
-        return (
-            TOO_LARGE if self._size(measure, value, True, fitting[-1] + 1) > fitting[-1] else PLAIN
-        )
+        is_small = not fitting or self._size(measure, value, False, fitting[0]) < fitting[0]
+        is_large = not is_small and self._size(measure, value, True, fitting[-1] + 1) > fitting[-1]
+        self.consulted |= self.reasons
+        return TOO_SMALL if is_small else TOO_LARGE if is_large else PLAIN
 
     def _size(self, measure: Measure, value: object, is_sure: bool, enough: int) -> int:
         """Of what is sure to be in the region, or of what may be. It stops once it has enough."""
-        counted, size = measure.area.counted, 0
+        counted, size, self.reasons = measure.area.counted, 0, set()
         waiting, seen = [measure.area.node], {measure.area.node}
         while waiting and size < enough:
             node = waiting.pop()
@@ -155,8 +188,10 @@ class RegionPatterns:
         if isinstance(operand, Expr) and not isinstance(operand, Unknown):
             return not is_sure
         left = self._left(operand)
-        is_alone = not left[1:] if isinstance(left, range) else len(left) == 1
-        return value in left and (is_alone or not is_sure)
+        joins = value in left and (_is_alone(left) or not is_sure)
+        if isinstance(operand, Unknown) and joins == is_sure:
+            self.reasons.add(operand.number)
+        return joins
 
     def _left(self, operand: object) -> Collection[object]:
         if not isinstance(operand, Unknown):
@@ -164,3 +199,7 @@ class RegionPatterns:
         if operand.number in self.denied:
             return self.denied[operand.number]
         return self.knowledge.candidates(self.knowledge.xs[operand.number], self.facts)
+
+
+def _is_alone(values: Collection[object]) -> bool:
+    return not values[1:] if isinstance(values, range) else len(values) == 1

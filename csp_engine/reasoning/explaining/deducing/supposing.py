@@ -16,7 +16,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
     bits_of,
     include,
 )
-from csp_engine.reasoning.explaining.deducing.knowledge import Knowledge
+from csp_engine.reasoning.explaining.deducing.knowledge import PENCILLED, Knowledge
 from csp_engine.reasoning.explaining.deducing.tracer import Tracer
 from csp_engine.solving.outcome import FAILURE, FIXPOINT
 
@@ -78,7 +78,9 @@ class Supposer:
             if state != self.tracer.store.state[cell] or knowledge.is_restless(cell):
                 continue
             true = [solution[number] for solution in solutions]
-            for part in bits_of(state) if state > 0 else [state + 1]:
+            # Among very many values, ruling out one from the middle seldom leads anywhere.
+            parts = bits_of(state) if state > 0 else [state + 1]
+            for part in parts if len(parts) <= PENCILLED else parts[:2]:
                 if knowledge.values(cell, part if part > 0 else state)[0] not in true:
                     trials.append((cell, part))
         return trials

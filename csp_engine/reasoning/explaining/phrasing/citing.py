@@ -6,7 +6,9 @@ import re
 from collections import Counter
 from typing import Final, final
 
-from csp_engine.model.puzzle import STRUCTURE, Constraint
+from csp_engine.language.grounding.labels import SourceLabel
+from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint
+from csp_engine.model.walking import hidden_unknown
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
 from csp_engine.reasoning.explaining.deducing.locking import REGION, ROW, position_of, shape_of
 from csp_engine.reasoning.explaining.phrasing.lists import listed
@@ -60,7 +62,11 @@ class Citer:
         item = self.names.items.get(self.cells[piece][0]) if self.cells[piece] else None
         if item is not None and self.is_structure(piece):
             return f"the rule of one {item.category} for each {self.names.rows[0].category}"
-        return f'"{self.owners[piece].label.text()}"'
+        owner = self.owners[piece]
+        # With no label, its text would speak of what the solver cannot see.
+        if isinstance(owner.label, SourceLabel) and hidden_unknown(owner.condition) is not None:
+            return f"the {'clue' if owner.role == CLUE else 'rule'} on line {owner.label.span.line}"
+        return f'"{owner.label.text()}"'
 
     def near(self, pieces: list[int]) -> list[int]:
         """What those read that may be about the sides of one cell."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
+from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.expressions import BOOLEAN, Call, Expr, Unknown
 from csp_engine.reasoning.explaining.deducing import deductions as patterns
 from csp_engine.reasoning.explaining.deducing.deductions import Deduction
@@ -159,7 +160,10 @@ class Techniques:
         measure, rule = self.regions.measure(piece), self.citer.cite([piece])
         assert measure is not None
         fault = _FAULTS[found.pattern][measure.area.counted is not None]
-        return f"{self._region(measure)} would {fault} {rule}"
+        is_own = [self.knowledge.unknown(c) for c in found.facts if c != CONSTANT][:2] == [
+            measure.own
+        ]
+        return f"{'its region' if is_own else self._region(measure)} would {fault} {rule}"
 
     def _region(self, measure: Measure) -> str:
         regions, places = measure.graph.regions, self.names.places

@@ -27,7 +27,7 @@ from csp_engine.reasoning.explaining.telling.steps import Inference
 
 _MAX_GIVENS: Final = 8
 _MAX_NEEDS: Final = 150  # characters
-_MAX_LOSERS: Final = 5
+_MAX_LOSERS: Final = 3
 
 
 @final
@@ -67,9 +67,7 @@ class StepWriter:
             names.near = self.citer.near(part.pieces)
             result = claim or self._result(part)
             if name is None or part.is_contradiction:
-                texts.append(
-                    self._plain(part, step.needs if names.items else part.premises, result)
-                )
+                texts.append(self._plain(part, self._known(step, part), result))
                 continue
             known = names.words(part.premises, before)
             clause = self.techniques.clause(part, step.crossings, known, result)
@@ -78,6 +76,17 @@ class StepWriter:
                 sentence(clause) if texts else f"{name[0].upper()}{name[1:]}{many}: {clause}."
             )
         return " ".join(texts)
+
+    def _known(self, step: Inference, part: Deduction) -> Facts:
+        """The values that were crossed off, or else what takes them, as in a logic grid."""
+        if self.names.items:
+            return step.needs
+        crossings = [
+            each for each in step.crossings if not each.facts.keys().isdisjoint(part.premises)
+        ]
+        sources = {cell: lost for each in crossings for cell, lost in each.premises.items()}
+        is_long = len(self.names.words(part.premises, self.before)) > _MAX_NEEDS // 2
+        return sources if is_long and 0 < len(sources) <= 2 < len(part.facts) else part.premises
 
     def _result(self, found: Deduction) -> str:
         """Where one value has left many cells of a house, the places that it still has."""
@@ -104,7 +113,6 @@ class StepWriter:
         return names.words(facts if names.items else news, None if found.cases else self.after)
 
     def _plain(self, found: Deduction, known: Facts, result: str) -> str:
-        """A logic grid's picture shows no crossing off, so there `known` says what takes a row."""
         labels = self.citer.cite(found.pieces)
         if found.cases:
             return self._by_cases(found, result)

@@ -19,6 +19,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
     contradiction,
 )
 from csp_engine.reasoning.explaining.deducing.ladder import CONTRADICTED, UNFINISHED, Ladder
+from csp_engine.reasoning.explaining.deducing.outlook import BRIEF
 from csp_engine.reasoning.explaining.deducing.prover import IMPLIED
 from csp_engine.reasoning.explaining.telling.slicing import Slice
 from csp_engine.reasoning.explaining.telling.steps import Grouper, Inference
@@ -52,7 +53,7 @@ class Narrator:
         ladder, deductions = self.ladder, self.knowledge.deductions
         seen = 0
         try:
-            if not ladder.outlook().first(1):
+            if not ladder.outlook().first(1, BRIEF) and ladder.outlook().is_exhausted:
                 ladder.verdict = CONTRADICTED
                 return self._conclude(
                     ladder.supposer.refutation() or ladder.by_cases({CONSTANT: 1})

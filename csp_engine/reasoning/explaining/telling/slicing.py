@@ -75,7 +75,6 @@ class Slice:
                 found.append((at, part))
                 if part < 0:
                     break
-                payload &= ~part
         return found
 
     def deductions(self) -> list[Deduction]:
@@ -111,16 +110,7 @@ class Slice:
     def _simplify(self, deduction: Deduction, now: int, is_folded: bool) -> None:
         if deduction.cases or deduction.chain:
             return
-        knowledge, premises = self.knowledge, deduction.premises
-        is_roundabout = deduction.pattern in (LAST_VALUE, LAST_PLACE) or (
-            deduction.pattern == PLAIN
-            and not all(knowledge.is_fixed(c, premises) for c in premises)
-        )
-        is_one_value = [self.settled_at.get(cell) for cell in deduction.facts] in (
-            [now],
-            [now, now],
-        )
-        if is_roundabout and is_one_value and deduction.is_simple:
+        if self._is_roundabout(deduction, now):
             self._take_short_cut(deduction, now)
         if is_folded or deduction.rung == CASES:
             self._argue(deduction, now, is_folded)
@@ -128,6 +118,18 @@ class Slice:
             self._minimise_sum(deduction, now)
         elif deduction.pattern == PLAIN:
             self._minimise(deduction, now)
+
+    def _is_roundabout(self, deduction: Deduction, now: int) -> bool:
+        """Whether it gives one value, from values that have been ruled out."""
+        knowledge, premises = self.knowledge, deduction.premises
+        cell = next(iter(deduction.facts))
+        return (
+            deduction.is_simple
+            and deduction.pattern in (PLAIN, LAST_VALUE, LAST_PLACE)
+            and self.settled_at.get(cell) == now
+            and deduction.facts.keys() <= set(knowledge.cells(cell))
+            and not all(self.settled_at.get(other, now) < now for other in premises)
+        )
 
     def _fold_hidden(self, deduction: Deduction, now: int) -> bool:
         """Puts in place of each premise about a hidden unknown the reasons for it."""
@@ -225,7 +227,7 @@ class Slice:
                 deduction.facts[cell] |= lost
 
     def _take_short_cut(self, deduction: Deduction, now: int) -> None:
-        """To a value that was come to by elimination, if one piece gives it from other values."""
+        """If one piece gives its value from other values alone."""
         knowledge, alone = self.knowledge, self.ladder.alone
         cell = next(iter(deduction.facts))
         units = [unit for unit in alone.readers[cell] if alone.turns[unit] == NEAR]

@@ -30,6 +30,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
     include_all,
 )
 from csp_engine.reasoning.explaining.deducing.houses import House
+from csp_engine.reasoning.explaining.deducing.knowledge import PENCILLED
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
 from csp_engine.reasoning.explaining.telling.graphs import GraphPatterns
 
@@ -150,6 +151,8 @@ class Grouper:
         if not facts or not (is_news or deduction.pattern == LAST_VALUE):
             return
         deduction.facts = facts
+        for cell in [cell for cell in deduction.premises if cell in self.settled]:
+            deduction.premises[cell] = self.said[cell]
         step = Inference(deduction)
         for cell, payload in deduction.premises.items():
             self._need(step, cell, payload)
@@ -222,6 +225,14 @@ class Grouper:
         first, second = self.owners[a.pieces[0]], self.owners[b.pieces[0]]
         return first is second or (first.span is not None and first.span is second.span)
 
+    def _rule_out_one_value(self, facts: Facts) -> bool:
+        knowledge = self.knowledge
+        if any(
+            lost < 0 or knowledge.start[c].bit_count() <= PENCILLED for c, lost in facts.items()
+        ):
+            return False
+        return len({value for c, lost in facts.items() for value in knowledge.values(c, lost)}) == 1
+
     def _is_one_reason(self, other: Inference, step: Inference, is_after: bool) -> bool:
         """Whether one sentence can say both. If the step `is_after` it, it needs nothing of it."""
         a, b = other.parts[-1], step.parts[0]
@@ -232,6 +243,8 @@ class Grouper:
             more = [cell for cell in more if cell not in a.facts]
             return not more or len(a.premises) + len(more) <= _MAX_JOINED_NEEDS
         if len(a.facts) == 1 and a.facts.keys() == b.facts.keys():
+            return True
+        if self._rule_out_one_value(a.facts | b.facts) and a.facts.keys().isdisjoint(b.facts):
             return True
         if not a.premises and not b.premises:
             labels = {self.owners[piece].label.text() for piece in a.pieces + b.pieces}
