@@ -1,6 +1,6 @@
 """How well `score` agrees with the six levels of Simon Tatham's Solo (Debian's `sgt-puzzles`).
 
-Run `python benchmarks/grading.py`. It fails if Spearman's correlation is under 0.8.
+Run `python benchmarks/grading.py`. It fails if Spearman's correlation is under 0.9.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from collections import Counter
 import csp_engine as csp
 
 LEVELS = ("dt", "db", "di", "da", "de", "du")
-TARGET = 0.8
+TARGET = 0.9
 
 
 def generated(solo: str, level: str, count: int, seed: str) -> list[str]:

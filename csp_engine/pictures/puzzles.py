@@ -1,7 +1,7 @@
 """A puzzle's picture: blank, partly solved or solved. Each is one `<svg>` element.
 
 `Illustrator(puzzle)` finds the puzzle's shape once, for any number of pictures: `blank_svg()`,
-`solution_svg(solution)` and `progress_svg(stage)`. Each raises
+`solution_svg(solution)` and `progress_svg(notes)`. Each raises
 `PuzzleError` if the picture would be too large to read.
 """
 
@@ -41,7 +41,7 @@ from csp_engine.solving.citing import Cited, cite
 from csp_engine.solving.solutions import Assignment, SolutionData
 
 if TYPE_CHECKING:
-    from csp_engine.reasoning.explaining.telling.replay import Stage
+    from csp_engine.reasoning.explaining.telling.replay import Notes
 
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20
@@ -88,18 +88,18 @@ class Illustrator:
             panels.append(prose("note", note, room, fill=canvas.MUTED))
         return self._page(panels, room)
 
-    def progress_svg(self, stage: Stage) -> str:
+    def progress_svg(self, notes: Notes) -> str:
         """What a reader has on paper after a step, with its reasons and its changes lit."""
         known = Pencilling(
-            stage.said,
+            notes.said,
             True,
-            stage.changed,
-            stage.before,
-            stage.pencilled,
-            stage.used,
+            notes.changed,
+            notes.before,
+            notes.pencilled,
+            notes.used,
             self._phrasebook,
         )
-        return page(self._panels(known, set(stage.reasons)))
+        return page(self._panels(known, set(notes.reasons)))
 
     @cached_property
     def _phrasebook(self) -> Phrasebook:

@@ -31,6 +31,6 @@ def walk_through(explainer: Explainer, explanation: Explanation) -> list[Slide]:
     """A frame for each step of the explanation that this explainer has just given."""
     illustrator = Illustrator(explainer.session.puzzle)
     return [
-        Slide(step.text, step.uses, partial(illustrator.progress_svg, stage))
-        for step, stage in zip(explanation.steps, explainer.stages, strict=True)
+        Slide(step.text, step.uses, partial(illustrator.progress_svg, notes))
+        for step, notes in zip(explanation.steps, explainer.notes, strict=True)
     ]

@@ -17,7 +17,7 @@ from csp_engine.playground.messages import PLAIN
 from csp_engine.playground.quota import Message, Quota, failed, stopped
 from csp_engine.reasoning.checking.checker import Checker, Diagnosis
 from csp_engine.reasoning.explaining.explainer import Explainer
-from csp_engine.reasoning.explaining.telling.replay import Stage
+from csp_engine.reasoning.explaining.telling.replay import Notes
 from csp_engine.reasoning.generating.errors import NoPuzzleError, OutOfAttemptsError
 from csp_engine.reasoning.generating.generator import MAX_ATTEMPTS
 from csp_engine.reasoning.generating.series import PuzzleSeries
@@ -81,7 +81,7 @@ class PageJob:
             return
         found, has_objective = len(solutions), session.puzzle.optimises
         heading = _HEADINGS[found].format("optimal " if has_objective else "")
-        self._tell_verdict(_VERDICTS[found], heading, None if has_objective else "Explain")
+        self._tell_verdict(_VERDICTS[found], heading, "Explain")
         for number, solution in enumerate(solutions, 1):
             self._show(session, solution, f"Solution {number}" if found > 1 else "")
         self._show_clues(session, Checker(session, self._limits, False).diagnose(solutions))
@@ -121,7 +121,7 @@ class PageJob:
     def _explain(self, session: Session) -> None:
         explainer = Explainer(session, self._limits)
         explanation = explainer.run(False, None)
-        blank = partial(Illustrator(session.puzzle).progress_svg, Stage())
+        blank = partial(Illustrator(session.puzzle).progress_svg, Notes())
         start = Slide(opening_text(explanation) or "The start.", [], blank)
         for frame in [start, *walk_through(explainer, explanation)]:
             self._tell_frame(frame)

@@ -8,8 +8,8 @@ import pytest
 import csp_engine as csp
 from csp_engine import mark
 from csp_engine.model.marks import MARK_FORMS
+from csp_engine.pictures.canvas import CONFLICT
 from csp_engine.pictures.moves import state_drawer
-from csp_engine.pictures.painting import LIT
 from csp_engine.pictures.puzzles import Illustrator
 from csp_engine.pictures.symbols import COLOURS, SYMBOLS
 from csp_engine.pictures.walkthrough import walk_through
@@ -19,6 +19,7 @@ from tests.pictures.test_puzzles import (
     ROOT,
     filled,
     inner_outlines,
+    notes_of,
     of_class,
     parsed,
     segments,
@@ -105,7 +106,7 @@ def test_a_mark_appears_once_its_unknowns_are_known():
     assert symbols(blank, "rising") == {(2, 2)} and not of_class(blank, "clues")
     a, b, *_ = model._puzzle.unknowns
     half, whole = (
-        parsed(Illustrator(model._puzzle).progress_svg(known, []))
+        parsed(Illustrator(model._puzzle).progress_svg(notes_of(known)))
         for known in ({a: [True]}, {a: [True], b: [True]})
     )
     assert symbols(half, "falling") == {(1, 1)} and not filled(half, "shaded")
@@ -186,7 +187,11 @@ def test_a_state_puzzle_is_drawn_in_each_state():
     assert [texts(each)[1] for each in of_class(parsed(solution.to_svg()), "state")] == wanted
     steps = [parsed(state_drawer(solution._data)(k)) for k in range(3)]
     assert len({step.get("viewBox") for step in steps}) == 1
-    assert [of_class(step, "box")[0].get("stroke") == LIT for step in steps] == [False, True, True]
+    assert [of_class(step, "box")[0].get("stroke") == CONFLICT for step in steps] == [
+        False,
+        True,
+        True,
+    ]
     assert texts(parsed(model.to_svg())) == ["1"]
 
 

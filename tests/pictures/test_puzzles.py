@@ -8,6 +8,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.pictures.puzzles import Illustrator
+from csp_engine.reasoning.explaining.telling.replay import Notes
 
 ROOT = Path(__file__).parents[2]
 CELL = 44
@@ -271,12 +272,20 @@ def test_a_logic_grid_is_a_staircase_and_a_table():
     assert {"The Swede keeps a dog", "15.", "Who keeps the fish? __________"} <= set(texts(blank))
 
 
+def notes_of(said, changed=(), before=None):
+    notes = Notes()
+    notes.said, notes.changed, notes.before = said, dict.fromkeys(changed, ()), before or {}
+    return notes
+
+
 def test_progress_highlights_only_the_marks_that_changed():
     model = csp.Model()
     model.entities({"seat": [1, 2, 3], "who": ["Ann", "Bo", "Cy"], "pet": ["cat", "dog", "eel"]})
     ann, cat = model._puzzle.unknowns[0], model._puzzle.unknowns[3]
     before = {ann: [1, 2], cat: [2, 3]}
-    root = parsed(Illustrator(model._puzzle).progress_svg(before | {ann: [1]}, [ann], before))
+    root = parsed(
+        Illustrator(model._puzzle).progress_svg(notes_of(before | {ann: [1]}, [ann], before))
+    )
     new = {frozenset(pair) for pair in [("Ann", "1"), ("Ann", "2"), ("Ann", "cat")]}
     assert pairs_marked(root, "changed") == new
     assert pairs_marked(root, "ticks") == {frozenset(["Ann", "1"])}
@@ -287,7 +296,9 @@ def test_progress_pencils_in_candidates():
     model = csp.Model()
     model.array("x", range(1, 5), range(1, 3), range(1, 3))
     a, b, c, _ = model._puzzle.unknowns
-    root = parsed(Illustrator(model._puzzle).progress_svg({a: {4, 2}, b: [3], c: range(1, 5)}, [b]))
+    root = parsed(
+        Illustrator(model._puzzle).progress_svg(notes_of({a: {4, 2}, b: [3], c: range(1, 5)}, [b]))
+    )
     assert texts(of_class(root, "pencil")[0]) == ["2", "4"]
     assert written(root, "pencil").keys() == {(1, 1)}
     assert written(root, "found") == {(1, 2): "3"}

@@ -126,6 +126,20 @@ def test_stepping_through_the_explanation(page):
     expect(page.locator(".line-used")).to_have_count(0)
 
 
+def test_stepping_keeps_the_place_and_the_keys_on_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    press(page, "Explain")
+    expect(page.locator("#results[aria-busy=false] #position")).to_contain_text("0 of")
+    press(page, "Next")
+    page.locator("#stepper img").click()
+    place = page.evaluate("scrollY")
+    for step in (2, 3, 4):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#position")).to_contain_text(f"{step} of")
+        assert page.evaluate("scrollY") == place > 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_moves_and_objectives_in_yaml(page):
     moves = csp.load("water-jugs").solve().solutions[0].moves
     pick(page, "water-jugs.yaml")
@@ -141,7 +155,8 @@ def test_moves_and_objectives_in_yaml(page):
     settled(page, "Exactly one optimal solution")
     best = csp.load("knapsack").solve().solutions[0].objective
     expect(page.locator("dd").first).to_have_text(str(best))
-    expect(page.locator("#steps")).to_be_hidden()
+    press(page, "Explain")
+    expect(page.locator("#step-text")).to_contain_text(f"best value is {best}")
 
 
 def test_generating_keeps_every_draft(page):

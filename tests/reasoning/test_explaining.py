@@ -52,6 +52,8 @@ PUZZLES = {
     "several": "var x, y, z in 1..4\nrule distinct(x, y, z)\nclue x = 2\nclue y < z",
     "pigeons": PIGEONS.format(n=5),
     "one large rule": "var x[1..13] in bool\nrule all(x[i] != x[i + 1] for i in 1..12)\nclue x[1]",
+    "a hidden chain": "var x[1..3] in bool\nhidden var h[1..3] in 0..2\nclue x[1]\n"
+    "for i in 1..3 { rule x[i] iff h[i] > 0 }\nrule h[1] + h[2] = 1\nrule h[3] = h[1]",
     "a loop": "var e[lattice(3, 3)] in bool\nrule loop(e)\n"
     "clue exactly(3, sides(e, (1, 1)))\nclue exactly(0, sides(e, (2, 2)))",
 }
@@ -97,6 +99,12 @@ def verify(model, steps):
         for values in assignments(puzzle, used + read(model, step.needs), scope):
             assert all(Evaluator(values).value(fact) for fact in facts), (step, values)
         established.update(step.facts)
+        named = {
+            puzzle.unknowns[number]
+            for each in read(model, step.facts + step.needs)
+            for number in scope_of(each)
+        }
+        assert not any(unknown.hidden for unknown in named)
 
 
 def verify_whole(model):
@@ -178,7 +186,8 @@ def test_a_custom_constraint():
 def test_case_analysis_is_said_openly():
     steps = csp.loads(PIGEONS.format(n=5)).explain().steps
     assert steps[-1].rung == "cases"
-    assert "case analysis" in steps[-1].text
+    assert "Only cases will do" in steps[-1].text
+    assert "Case 1: if x[1] is 1, then" in steps[-1].text
 
 
 def test_a_pair_is_harder_than_a_last_place():
@@ -241,7 +250,6 @@ def test_a_limit_gives_no_grade():
     ("name", "why", "message"),
     [
         ("hanoi", None, "state puzzle"),
-        ("knapsack", None, "optimum"),
         ("einstein", "3", "constant"),
         ("sudoku", "digit", "one value"),
     ],

@@ -24,7 +24,7 @@ from csp_engine.reasoning.explaining.phrasing.remarks import remark_conditions, 
 from csp_engine.reasoning.explaining.phrasing.wording import StepWriter
 from csp_engine.reasoning.explaining.telling.narrator import Narrator
 from csp_engine.reasoning.explaining.telling.remarks import Remark, take_remarks
-from csp_engine.reasoning.explaining.telling.replay import Replay, Stage
+from csp_engine.reasoning.explaining.telling.replay import Notes, Replay
 from csp_engine.reasoning.explaining.telling.steps import Inference
 from csp_engine.solving.citing import Cited, cite
 from csp_engine.solving.knowledge import announced
@@ -80,7 +80,7 @@ class Explainer:
             raise PuzzleError("a state puzzle has no deductions to explain or grade", None, hint)
         self.session = session
         self._limits = limits
-        self.stages: list[Stage] = []  # for each step that was last given
+        self.notes: list[Notes] = []  # for each step that was last given
 
     def run(self, hint: bool, why: object) -> Explanation:
         """`why` is None, a text in the language, or a value."""
@@ -109,7 +109,7 @@ class Explainer:
             script.add(step, wording if narrator.ends_in_claim and step is found[-1] else None)
         if hint and found:
             script.make_one([narrator.is_outright(step.parts[0]) for step in found])
-        explanation.steps, self.stages = script.steps, script.stages
+        explanation.steps, self.notes = script.steps, script.notes
         explanation.solved, explanation.verdict = ladder.verdict == SOLVED, ladder.verdict
         explanation.holds = narrator.holds
         if ladder.verdict == AMBIGUOUS:
@@ -171,7 +171,7 @@ class _Script:
         self.narrator = narrator
         self.writer = StepWriter(narrator.ladder)
         self.steps: list[Step] = []
-        self.stages: list[Stage] = []
+        self.notes: list[Notes] = []
         self._replay = Replay(narrator.ladder)
 
     def add_remark(self, remark: Remark) -> None:
@@ -181,7 +181,7 @@ class _Script:
             uses = cite(self.narrator.ladder.puzzle, remark.uses)
             rung = _RUNGS[len(uses) > 1]
             self.steps.append(Step(remark_text(remark, names), uses, [], facts, rung))
-            self.stages.append(self._replay.take(remark.facts, remark.cells, remark.uses[:1]))
+            self.notes.append(self._replay.take(remark.facts, remark.cells, remark.uses[:1]))
 
     def add(self, step: Inference, claim: str | None) -> None:
         """With a `claim`, the step ends in that rather than in a contradiction."""
@@ -194,7 +194,7 @@ class _Script:
             claim = f"`{claim}` is {'true' if holds else 'false'}"
         before = replay.pencilled.copy()
         used = step.cells_used(self.narrator.ladder.alone.houses)
-        self.stages.append(replay.take(step.facts, used, writer.citer.constraints(step.pieces)))
+        self.notes.append(replay.take(step.facts, used, writer.citer.constraints(step.pieces)))
         text, uses = writer.text(step, before, replay.pencilled, claim), writer.uses(step)
         rung = _RUNGS[max(part.rung for part in step.parts) - 1]
         technique = writer.techniques.name(step.parts[0])
@@ -209,4 +209,4 @@ class _Script:
         uses = list({cited: None for step in reversed(steps) for cited in step.uses})
         text = " ".join(texts) or last.text
         self.steps = [Step(text, uses, [], last.facts, last.rung, last.technique)]
-        del self.stages[:-1]
+        del self.notes[:-1]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Final, final
 
 from csp_engine.kernel.store import CONSTANT
+from csp_engine.model.puzzle import RULE, STRUCTURE
 from csp_engine.reasoning.explaining.deducing.backbone import Backbone
 from csp_engine.reasoning.explaining.deducing.cages import Cages
 from csp_engine.reasoning.explaining.deducing.deductions import (
@@ -55,7 +56,10 @@ class Alone:
         ]
         self.houses: dict[int, House] = {}
         for piece, constraint in enumerate(pieces.constraints):
-            if (house := house_of(knowledge, piece, constraint.condition)) is not None:
+            house = house_of(knowledge, piece, constraint.condition)
+            # A reader crosses off by the rules of the game unasked, but not by a clue.
+            is_a_rule = constraint.role == (STRUCTURE if pieces.is_logic_grid else RULE)
+            if house is not None and (is_a_rule or (house.cells[2:] and not pieces.is_logic_grid)):
                 self.houses[piece] = house
         self.cages = Cages(knowledge, pieces, self.houses)
         self.regions = RegionPatterns(knowledge, pieces.constraints)

@@ -86,6 +86,9 @@ class Case:
     def count(self) -> int:
         return sum([case.count() for case in self.cases]) or 1
 
+    def length(self) -> int:
+        return 1 + len(self.chain) + sum([case.length() for case in self.cases])
+
 
 def contradiction(pieces: list[int], premises: Facts) -> Deduction:
     return Deduction({CONSTANT: 1}, pieces, premises)

@@ -7,12 +7,12 @@ from typing import Final, final
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.puzzle import Constraint, Puzzle
 from csp_engine.reasoning.explaining.deducing.alone import Alone
+from csp_engine.reasoning.explaining.deducing.arguing import Arguer
 from csp_engine.reasoning.explaining.deducing.deductions import (
     CASES,
     PLAIN,
     Deduction,
     Facts,
-    bits_of,
 )
 from csp_engine.reasoning.explaining.deducing.houses import LARGEST_SET
 from csp_engine.reasoning.explaining.deducing.knowledge import Knowledge
@@ -30,6 +30,9 @@ UNFINISHED: Final = "unknown"
 SOLVED: Final = "unique"
 AMBIGUOUS: Final = "multiple"
 CONTRADICTED: Final = "none"
+
+_FEW_CASES: Final = 24  # counting those that are split again
+_CHOOSING_FUEL: Final = 4_000_000
 
 
 @final
@@ -129,26 +132,39 @@ class Ladder:
         if not outlook.first(1):
             return self.by_cases({CONSTANT: 1})
         forced = self._forced()
-        return self.by_cases(self._promising(forced, outlook.solutions[0])) if forced else None
+        return self._fewest_cases(forced, outlook.solutions[0]) if forced else None
 
     def _forced(self) -> list[int]:
         numbers, outlook = self.knowledge.numbers, self.outlook()
         return [cell for cell in self.open_cells() if outlook.is_forced(numbers[cell])]
 
-    def _promising(self, cells: list[int], solution: list[object]) -> Facts:
-        """Of the values in the solution, one that has few rivals and leads far."""
+    def _fewest_cases(self, cells: list[int], solution: list[object]) -> Deduction:
+        """Of the values in the solution, one that leads far for the length of its argument."""
         tracer, knowledge = self.tracer, self.knowledge
         is_ready = tracer.start(self.every, knowledge.facts) is FIXPOINT
         ranked: list[tuple[int, int, int, int]] = []
         for cell in [cell for cell in cells if knowledge.start[cell] > 0]:
             bit = knowledge.bit(cell, solution[knowledge.numbers[cell]])
-            others = knowledge.left(cell) & ~bit
-            if is_ready:
-                tracer.deny(cell, bit)
-            ranked.append((len(bits_of(others)), -int(tracer.store.top), cell, others))
-        if ranked:
-            return {min(ranked)[2]: min(ranked)[3]}
-        return knowledge.confining(cells[0], {solution[knowledge.numbers[cells[0]]]})
+            rivals = knowledge.left(cell) & ~bit
+            gain = len(tracer.news()) if is_ready and tracer.deny(cell, bit) is FIXPOINT else 0
+            ranked.append((rivals.bit_count(), -gain, cell, rivals))
+        ranked.sort()
+        if not ranked:
+            return self.by_cases(
+                knowledge.confining(cells[0], {solution[knowledge.numbers[cells[0]]]})
+            )
+        best, least = self.by_cases({ranked[0][2]: ranked[0][3]}), 0.0
+        stop_at = tracer.spent + _CHOOSING_FUEL
+        for _, loss, cell, rivals in ranked:
+            fuel = min(stop_at - tracer.spent, _CHOOSING_FUEL // 3)
+            if fuel < 0:
+                break
+            found = self.by_cases({cell: rivals})
+            if Arguer(tracer, found, _FEW_CASES, fuel).succeeds(self.cells):
+                cost = sum([case.length() for case in found.cases]) ** 2 / (1 - loss)
+                if not least or cost < least:
+                    best, least = found, cost
+        return best
 
     def by_cases(self, facts: Facts) -> Deduction:
         """What is known stands in for the pieces on one small unknown, which it says in full."""

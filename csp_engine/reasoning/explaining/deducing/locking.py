@@ -28,7 +28,7 @@ _CROSSED: Final = (
 
 
 @final
-class Quota:
+class Demand:
     """From `least` to `most` of some cells have one value. Each cell maps to that value's bit."""
 
     def __init__(self, piece: int, places: dict[int, int], least: int, most: int) -> None:
@@ -47,21 +47,21 @@ class Quota:
 class Locking:
     def __init__(self, knowledge: Knowledge, pieces: Pieces, houses: dict[int, House]) -> None:
         self.knowledge = knowledge
-        self.by_value: dict[object, list[Quota]] = {}
-        self.by_house: list[tuple[House, list[Quota]]] = []
+        self.by_value: dict[object, list[Demand]] = {}
+        self.by_house: list[tuple[House, list[Demand]]] = []
         for house in houses.values():
-            quotas: list[Quota] = []
+            demands: list[Demand] = []
             for place, value in enumerate(house.values):
                 bits = {cell: house.bits[at][place] for at, cell in enumerate(house.cells)}
-                quotas.append(Quota(house.piece, {c: b for c, b in bits.items() if b}, 0, 1))
-                self._keep(quotas[-1], value, house.cells)
-            self.by_house.append((house, quotas))
+                demands.append(Demand(house.piece, {c: b for c, b in bits.items() if b}, 0, 1))
+                self._keep(demands[-1], value, house.cells)
+            self.by_house.append((house, demands))
         for piece, constraint in enumerate(pieces.constraints):
             self._read_count(piece, constraint.condition)
 
-    def _keep(self, quota: Quota, value: object, cells: list[int]) -> None:
-        quota.shape = shape_of(self.knowledge, cells)
-        self.by_value.setdefault((type(value), value), []).append(quota)
+    def _keep(self, demand: Demand, value: object, cells: list[int]) -> None:
+        demand.shape = shape_of(self.knowledge, cells)
+        self.by_value.setdefault((type(value), value), []).append(demand)
 
     def _read_count(self, piece: int, condition: object) -> None:
         if not isinstance(condition, Expr) or condition.op not in (EQUAL, AT_MOST):
@@ -79,16 +79,16 @@ class Locking:
             places[literal[0]] = literal[1]
             values.update(self.knowledge.values(literal[0], literal[1]))
         if len(values) == 1:
-            quota = Quota(piece, places, most if condition.op == EQUAL else 0, most)
-            self._keep(quota, values.pop(), list(places))
+            demand = Demand(piece, places, most if condition.op == EQUAL else 0, most)
+            self._keep(demand, values.pop(), list(places))
 
     def find(self, size: int) -> Deduction | None:
         """One with so many bases. Call it for 1 first, which looks at how things stand."""
         if size == 1:
             self._refresh()
-        for quotas in self.by_value.values() if size <= LARGEST_SET else []:
-            live = [quota for quota in quotas if len(quota.open) > 1]
-            bases = [quota for quota in live if quota.least > len(quota.taken)]
+        for demands in self.by_value.values() if size <= LARGEST_SET else []:
+            live = [demand for demand in demands if len(demand.open) > 1]
+            bases = [demand for demand in live if demand.least > len(demand.taken)]
             found = self._point(bases, live) if size == 1 else self._fish(bases, live, size)
             if found is not None:
                 return found
@@ -96,22 +96,22 @@ class Locking:
 
     def _refresh(self) -> None:
         knowledge = self.knowledge
-        for house, quotas in self.by_house:
+        for house, demands in self.by_house:
             footing = house.filled(house.view(knowledge.facts))
-            for quota in quotas:
-                quota.least, quota.footing = (0, {}) if footing is None else (1, footing)
-        for quotas in self.by_value.values():
-            for quota in quotas:
-                quota.open, quota.taken = set(), []
-                for cell, bit in quota.places.items():
+            for demand in demands:
+                demand.least, demand.footing = (0, {}) if footing is None else (1, footing)
+        for demands in self.by_value.values():
+            for demand in demands:
+                demand.open, demand.taken = set(), []
+                for cell, bit in demand.places.items():
                     left = knowledge.left(cell)
                     if left == bit:
-                        quota.taken.append(cell)
+                        demand.taken.append(cell)
                     elif left & bit:
-                        quota.open.add(cell)
+                        demand.open.add(cell)
 
-    def _point(self, bases: list[Quota], live: list[Quota]) -> Deduction | None:
-        holding: dict[int, list[Quota]] = {}
+    def _point(self, bases: list[Demand], live: list[Demand]) -> Deduction | None:
+        holding: dict[int, list[Demand]] = {}
         for cover in live:
             for cell in cover.open:
                 holding.setdefault(cell, []).append(cover)
@@ -122,7 +122,7 @@ class Locking:
                     return self._locked([base], [cover])
         return None
 
-    def _fish(self, bases: list[Quota], live: list[Quota], size: int) -> Deduction | None:
+    def _fish(self, bases: list[Demand], live: list[Demand], size: int) -> Deduction | None:
         for base_shape, cover_shape in _CROSSED:
             covers = [q for q in live if q.shape == cover_shape and q.most - len(q.taken) == 1]
             covers.sort(key=_breadth)
@@ -138,9 +138,9 @@ class Locking:
                         return found
         return None
 
-    def _locked(self, bases: list[Quota], covers: list[Quota]) -> Deduction:
+    def _locked(self, bases: list[Demand], covers: list[Demand]) -> Deduction:
         knowledge = self.knowledge
-        found = Deduction({}, [quota.piece for quota in bases + covers], {}, LOCKED)
+        found = Deduction({}, [demand.piece for demand in bases + covers], {}, LOCKED)
         found.rung, found.size, found.bases = TOGETHER, 2 * len(bases), len(bases)
         for base in bases:
             include_all(found.premises, base.footing)
@@ -156,8 +156,8 @@ class Locking:
         return found
 
 
-def _breadth(quota: Quota) -> int:
-    return len(quota.places)
+def _breadth(demand: Demand) -> int:
+    return len(demand.places)
 
 
 def position_of(knowledge: Knowledge, cell: int) -> tuple[int, int] | None:

@@ -22,6 +22,7 @@ class Pieces:
     def __init__(self, puzzle: Puzzle, limits: Limits) -> None:
         self.limits = limits
         self.bare = puzzle.under([])
+        self.is_logic_grid = puzzle.entities is not None
         self.constraints: list[Constraint] = []
         self.owners: list[Constraint] = []  # the author's, for each piece
         self.scopes: list[list[int]] = []

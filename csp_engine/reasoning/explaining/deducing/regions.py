@@ -73,6 +73,7 @@ class RegionPatterns:
         self.facts: Facts = {}
         self.consulted: set[int] = set()  # unknowns, by number
         self.reasons: set[int] = set()  # that the last size rests on
+        self.reached: list[int] = []  # the counted nodes in that size
         self.denied: dict[int, list[object]] = {}
 
     def measure(self, piece: int) -> Measure | None:
@@ -137,7 +138,7 @@ class RegionPatterns:
                     faults = self._faults(measure, deduction.facts)
                     if faults and PLAIN not in faults:
                         deduction.pattern = faults.pop() if len(faults) == 1 else WRONG_SIZE
-                        deduction.values = [piece]
+                        deduction.values, deduction.ways = [piece], [self.reached]
                         return True
         return False
 
@@ -173,11 +174,12 @@ class RegionPatterns:
 
     def _size(self, measure: Measure, value: object, is_sure: bool, enough: int) -> int:
         """Of what is sure to be in the region, or of what may be. It stops once it has enough."""
-        counted, size, self.reasons = measure.area.counted, 0, set()
+        counted, size, self.reasons, self.reached = measure.area.counted, 0, set(), []
         waiting, seen = [measure.area.node], {measure.area.node}
         while waiting and size < enough:
             node = waiting.pop()
             size += 1 if counted is None else counted.count(node)
+            self.reached += [node] if counted is not None and node in counted else []
             for other, operand in measure.graph.arcs[node]:
                 if other not in seen and self._can_join(operand, value, is_sure):
                     seen.add(other)

@@ -9,17 +9,18 @@ from csp_engine.reasoning.explaining.deducing import deductions as patterns
 from csp_engine.reasoning.explaining.deducing.deductions import Case, Deduction, Facts, include_all
 from csp_engine.reasoning.explaining.deducing.houses import House
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
-from csp_engine.reasoning.explaining.phrasing.lists import listed
 from csp_engine.reasoning.explaining.phrasing.techniques import Techniques
 from csp_engine.reasoning.explaining.telling.graphs import GraphPatterns
+from csp_engine.reasoning.explaining.telling.steps import AT_A_POINT
 
 _MAX_LINKS: Final = 24  # in a chain that is the whole argument
-_MAX_LINKS_IN_SHORT: Final = 4
-_MAX_CASES: Final = 8  # that are each told
+_MAX_LINKS_IN_SHORT: Final = 6
+_FEW_CASES: Final = 6  # that are each told in full
+_MAX_CASES: Final = 14  # that are each told at all
 _ASIDES: Final = {
     patterns.BRANCH: "no branching",
-    patterns.WAY_ON: "the only way on",
     patterns.DEAD_END: "a dead end",
+    patterns.WAY_ON: "the only way on",
     patterns.SMALL_LOOP: "no small loop",
     patterns.CLOSED_LOOP: "the loop is complete",
 }
@@ -39,24 +40,28 @@ class ArgumentWriter:
         knowledge, names = self.knowledge, self.names
         runs: list[tuple[Facts, str]] = []
         unsaid: list[int] = []  # the pieces behind facts that have no words
-        # What is crossed off goes without saying, unless a clue turns on it.
-        read = {c for link in links if self._house(link) is None for c in link.premises}
         for at, link in enumerate(links):
             link.pieces = next((each.pieces for each in links[at:] if each.pieces), [])
             self.graphs.recognise(link)
+        # What is crossed off goes without saying, unless a clue turns on it.
+        clues = [x for x in links if self._house(x) is None and x.pattern not in AT_A_POINT]
+        read = {cell for link in clues for cell in link.premises}
+        for link in links:
             cell = next(iter(link.facts))
             if cell == CONSTANT:
                 continue
             if not names.is_speakable(cell):
                 unsaid += link.pieces
                 continue
+            if link.pattern in (patterns.BRANCH, patterns.DEAD_END) and cell not in read:
+                continue
             reason, unsaid = self._reason(link, cell, unsaid), []
             is_value = knowledge.is_fixed(cell, link.facts)
             if reason or is_value or cell in read:
-                if (
-                    not runs
-                    or runs[-1][1] != reason
-                    or not runs[-1][0].keys().isdisjoint(link.premises.keys() - {cell})
+                is_alike = bool(runs) and runs[-1][1] == reason
+                if not is_alike or (
+                    link.pattern != patterns.WAY_ON
+                    and runs[-1][0].keys() & link.premises.keys() - {cell}
                 ):
                     runs.append(({}, reason))
                 include_all(runs[-1][0], link.facts)
@@ -139,47 +144,45 @@ class ArgumentWriter:
         return f"too few values are left for {names.subjects(crowded, 'and')}"
 
     def cases(self, cases: list[Case]) -> str:
-        """Each in a sentence or two. One alone is told in full, and many in short."""
+        """The fewer they are, the more fully each is told."""
         count = sum([case.count() for case in cases])
-        most = _MAX_LINKS if count <= 2 else _MAX_LINKS_IN_SHORT
-        sentences = [
-            f"Suppose that {self._supposed(case)}. Then {self._outcome(case, most, count)}."
-            for case in cases[:_MAX_CASES]
-        ]
+        most = _MAX_LINKS if count <= _FEW_CASES else _MAX_LINKS_IN_SHORT
+        if count == 1:
+            return f"Suppose that {self._supposed(cases[0])}. Then {self._outcome(cases[0], most)}."
+        depth = count if count <= _MAX_CASES else 2
+        if len(cases) == 1:
+            opening = (
+                f"Suppose that {self._supposed(cases[0])}. Then {self._outcome(cases[0], most)}."
+            )
+            return " ".join([opening, *self._numbered(cases[0].cases, "", most, depth)])
+        return " ".join(self._numbered(cases, "", most, depth))
+
+    def _numbered(self, cases: list[Case], outer: str, most: int, depth: int) -> list[str]:
+        sentences: list[str] = []
+        for at, case in enumerate(cases[:_MAX_CASES], 1):
+            outcome = self._outcome(case, most)
+            if case.cases and depth == 1:
+                outcome = joined(
+                    [*self.chain(case.chain, most), f"each of {case.count()} further cases fails"]
+                )
+            sentences.append(f"Case {outer}{at}: if {self._supposed(case)}, then {outcome}.")
+            sentences += (
+                self._numbered(case.cases, f"{outer}{at}.", most, depth - 1) if depth > 1 else []
+            )
         if len(cases) > _MAX_CASES:
             sentences.append(f"The other {len(cases) - _MAX_CASES} cases fail too.")
-        return " ".join(sentences)
+        return sentences
 
     def _supposed(self, case: Case) -> str:
-        cell = next(iter(case.supposed))
-        if not self.names.is_speakable(cell):
-            return "it is one of the ways that are left"
+        if not self.names.is_speakable(next(iter(case.supposed))):
+            return "we take one of the ways that are left"
         return self.names.words(case.supposed, {})
 
-    def _outcome(self, case: Case, most: int, count: int) -> str:
+    def _outcome(self, case: Case, most: int) -> str:
         if not case.chain and not case.cases:
             return "only a long search shows that nothing fits"
-        clauses = self.chain(case.chain, most)
-        if case.cases:
-            clauses.append(self._choice(case.cases, count))
-        return joined(clauses)
-
-    def _choice(self, cases: list[Case], count: int) -> str:
-        cell = next(iter(cases[0].supposed))
-        total = sum([case.count() for case in cases])
-        if not self.names.is_speakable(cell) or len(cases) > _MAX_CASES:
-            return f"each of {total} further cases fails"
-        most = _MAX_LINKS if count <= 2 else _MAX_LINKS_IN_SHORT if count <= _MAX_CASES else 0
-        texts: list[str] = []
-        for case in cases:
-            if case.cases:
-                outcome = f"each of {case.count()} further cases fails"
-            else:
-                outcome = listed(
-                    self.chain(case.chain, most) if most else self.chain(case.chain[-1:]), "and"
-                )
-            texts.append(f"if {self._supposed(case)}, then {outcome}")
-        return f"no choice works: {'; '.join(texts)}"
+        choice = [f"there are {len(case.cases)} cases"] if case.cases else []
+        return joined(self.chain(case.chain, most) + choice)
 
 
 def joined(clauses: list[str]) -> str:

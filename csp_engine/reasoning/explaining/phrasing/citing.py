@@ -11,12 +11,14 @@ from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint
 from csp_engine.model.walking import hidden_unknown
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
 from csp_engine.reasoning.explaining.deducing.locking import REGION, ROW, position_of, shape_of
+from csp_engine.reasoning.explaining.deducing.pieces import MAX_NEAR
 from csp_engine.reasoning.explaining.phrasing.lists import listed
 from csp_engine.reasoning.explaining.phrasing.naming import Names
 
 _WHOLE: Final = "the grid"
 _MAX_LABELS: Final = 5
 _MAX_ALIKE: Final = 2  # from one statement
+_PLACED: Final = re.compile(r"r\d+c\d+|\d, \d|(row|column) \d")
 _NAME: Final = re.compile(r"[^\W\d]+ (\d+|\w)")  # such as `box 3`
 
 
@@ -66,7 +68,17 @@ class Citer:
         # With no label, its text would speak of what the solver cannot see.
         if isinstance(owner.label, SourceLabel) and hidden_unknown(owner.condition) is not None:
             return f"the {'clue' if owner.role == CLUE else 'rule'} on line {owner.label.span.line}"
-        return f'"{owner.label.text()}"'
+        return f'"{owner.label.text()}"{self._whereabouts(piece)}'
+
+    def _whereabouts(self, piece: int) -> str:
+        """For a clue on a part of the grid, if its label does not say which."""
+        cells, owner, grid = self.cells[piece], self.owners[piece], self.names.places.cells
+        is_local = 1 < len(cells) <= MAX_NEAR and all(
+            self.knowledge.unknown(c) in grid for c in cells
+        )
+        if owner.role != CLUE or not is_local or _PLACED.search(owner.label.text()):
+            return ""
+        return "" if len(cells) == len(grid) else f" (at {self.names.subject(cells[0])})"
 
     def near(self, pieces: list[int]) -> list[int]:
         """What those read that may be about the sides of one cell."""
@@ -90,6 +102,8 @@ class Citer:
         label = self.owners[piece].label.text()
         shape, first = shape_of(knowledge, cells), knowledge.unknown(cells[0])
         spot = position_of(knowledge, cells[0])
+        if not _NAME.fullmatch(label) and piece in self.totals:
+            return self.cite([self.totals[piece]])
         if spot is not None and first in grid and not self.names.places.has_grids:
             if len(cells) == len(grid):
                 return _WHOLE
@@ -98,12 +112,12 @@ class Citer:
                 [p[axis] == spot[axis] for p in grid.values()]
             ):
                 return f"{'row' if shape == ROW else 'column'} {spot[axis]}"
-            is_area = shape == REGION and piece not in self.houses and len(cells) > 4
+            is_area = piece not in self.houses and (
+                self.owners[piece].role == CLUE or len(cells) > 4
+            )
             if piece not in self.totals and (
                 is_area or (self.labels[label] > 1 and len(cells) > 2)
             ):
                 kind = "region" if shape == REGION else "run"
                 return f"the {kind} of {self.names.subject(cells[0])}"
-        if not _NAME.fullmatch(label) and piece in self.totals:
-            return self.cite([self.totals[piece]])
         return label if _NAME.fullmatch(label) and self.labels[label] == 1 else f'"{label}"'

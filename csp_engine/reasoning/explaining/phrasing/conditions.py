@@ -38,7 +38,7 @@ def _literal(value: object) -> str:
 
 
 @final
-class Conditions:
+class ConditionWriter:
     def __init__(self, ladder: Ladder) -> None:
         self.knowledge = knowledge = ladder.knowledge
         self.printer = FactPrinter(ladder.puzzle)

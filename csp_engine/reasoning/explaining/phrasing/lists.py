@@ -9,7 +9,7 @@ from csp_engine.model.printing import show
 
 _SHORTEST_RUN: Final = 4
 _CELL: Final = re.compile(r"r(\d+)c(\d+)")
-_OPENING: Final = re.compile(r"(the|an?|no|there|row|column|in|as|by|only|what|now|two|given) ")
+_OPENING: Final = re.compile(r"(the|an?|no|there|row|column|in|as|by|only|what|now|two|given|we) ")
 
 
 def listed(texts: list[str], word: str) -> str:

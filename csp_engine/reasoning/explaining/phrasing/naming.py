@@ -11,7 +11,7 @@ from csp_engine.model.sayings import Phrasebook
 from csp_engine.model.values import Item
 from csp_engine.reasoning.explaining.deducing.deductions import Facts
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
-from csp_engine.reasoning.explaining.phrasing.conditions import Conditions, items_at, leading
+from csp_engine.reasoning.explaining.phrasing.conditions import ConditionWriter, items_at, leading
 from csp_engine.reasoning.explaining.phrasing.lists import cell_runs, listed, value_runs
 from csp_engine.reasoning.explaining.phrasing.places import Places
 
@@ -33,7 +33,7 @@ _LOOKS: Final = {
 class Names:
     def __init__(self, ladder: Ladder) -> None:
         self.knowledge = ladder.knowledge
-        self.conditions = conditions = Conditions(ladder)
+        self.conditions = conditions = ConditionWriter(ladder)
         self.items, self.picks, self.rows = conditions.items, conditions.picks, conditions.rows
         self.is_numbered = all(row.value == row.row for row in self.rows)
         self.places = Places(ladder.puzzle)
@@ -59,7 +59,7 @@ class Names:
         if said is not None:
             return said
         if unknown in self.places.edges:
-            return self.places.lines([unknown], [])[0]
+            return self.places.lines([unknown], [], False)[0]
         return self.places.cell(unknown) if unknown in self.places.cells else show(unknown)
 
     def subjects(self, cells: list[int], word: str) -> str:
@@ -88,7 +88,9 @@ class Names:
             verb, _, rest = predicate.partition(" ")
             if array:
                 context = [self.knowledge.unknown(cell) for cell in self.near]
-                names, is_plural = self.places.lines([unknown for unknown, _ in members], context)
+                names, is_plural = self.places.lines(
+                    [unknown for unknown, _ in members], context, predicate == "is drawn"
+                )
             else:
                 names = listed(cell_runs([subject for _, subject in members]), "and")
                 is_plural = len(members) > 1 and bool(members[0][1])
@@ -127,14 +129,15 @@ class Names:
         if cell in self.items and (len(left) < len(lost) or 0 in lost):
             return f"{self.verb(cell, True)} {self.among(cell, left)}"
         if cell not in self.items and pencil is not None:
-            left = knowledge.values(cell, knowledge.state(cell, pencil) & state or state)
+            pencilled = knowledge.values(cell, knowledge.state(cell, pencil) & state)
+            left = pencilled if pencilled[1:] else left  # only a step of its own gives a value
             every = knowledge.values(cell, knowledge.start[cell])
             is_ranged = len(every) > _LONGEST_LIST and len(value_runs(left)) == 1 < len(left)
             if is_ranged and len(lost) > 1 and (left[0] == every[0] or left[-1] == every[-1]):
                 end = f"most {left[-1]}" if left[0] == every[0] else f"least {left[0]}"
                 return f"is at {end}"
             is_shorter = len(value_runs(left)) <= max(len(value_runs(lost)), min(len(lost), 4))
-            if (is_shorter and (len(lost) > 1 or len(left) == 1)) or len(left) == 2:
+            if len(left) == 2 or (is_shorter and len(lost) > 1 and len(left) > 1):
                 return f"can only be {self.among(cell, left)}"
         return f"{self.verb(cell, False)} {self.among(cell, lost)}"
 

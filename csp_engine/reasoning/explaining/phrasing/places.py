@@ -68,7 +68,9 @@ class Places:
         up, back = r == self.last[0], c == self.last[1]
         return f"the {_SIDES[2 * up]} {_SIDES[1 + 2 * back]} corner of {_named((r - up, c - back))}"
 
-    def lines(self, unknowns: list[Unknown], near: list[Unknown]) -> tuple[str, bool]:
+    def lines(
+        self, unknowns: list[Unknown], near: list[Unknown], as_paths: bool
+    ) -> tuple[str, bool]:
         """Edges of one array, and whether that is a plural. A side goes by a cell in `near`."""
         first, ends = unknowns[0], [sorted(self.edges[unknown]) for unknown in unknowns]
         many, owner = "s" * (len(ends) > 1), f" in {first.name}" * self.has_lattices
@@ -82,7 +84,10 @@ class Places:
             return f"the borders {listed(pairs, 'and')}{owner}", True
         if self._is_on_corners(first) and all(self._beside(unknown) for unknown in unknowns):
             return listed(self._sides(unknowns, near), "and") + owner, bool(many)
-        paths = [" to ".join([_named(point) for point in path]) for path in _paths(ends)]
+        paths = [
+            " to ".join([_named(point) for point in path])
+            for path in (_paths(ends) if as_paths else ends)
+        ]
         routes = listed([f"from {path}" for path in paths], "and")
         return f"the line{'s' * (len(paths) > 1)} {routes}{owner}", len(paths) > 1
 

@@ -31,11 +31,10 @@ _NAMES: Final = {
     patterns.TOO_LARGE: "region too large",
     patterns.WRONG_SIZE: "region size",
 }
-# For an area of all cells, and for one that counts only some.
 _FAULTS: Final = {
-    patterns.TOO_SMALL: ("have too little room for", "reach too few of the cells that count in"),
-    patterns.TOO_LARGE: ("be too large for", "take in too many of the cells that count in"),
-    patterns.WRONG_SIZE: ("be the wrong size for", "not meet"),
+    patterns.TOO_SMALL: "have too little room for",
+    patterns.TOO_LARGE: "be too large for",
+    patterns.WRONG_SIZE: "be the wrong size for",
 }
 _SETS: Final = {2: "pair", 3: "triple", 4: "quad"}
 _FISH: Final = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}
@@ -85,11 +84,19 @@ class Techniques:
         if not taking:
             return f"only {value} is left for {subject}"
         houses = self.citer.places([each.pieces[0] for each in taking])
-        taken = sum([each.facts[cell] for each in taking])
-        values = self.knowledge.values(cell, taken)
-        rest = f"{self.names.among(cell, values, 'and')} {'are' if values[1:] else 'is'}"
-        rest = "the other values are" if taken == found.facts[cell] and values[2:] else rest
-        return f"{subject} can only be {value}, as {rest} taken in {houses}"
+        taken = sum({each.facts[cell] for each in taking})
+        reason = f"{self._values_are(cell, taken)} taken in {houses}"
+        if rest := found.facts[cell] & ~taken:
+            left = self.knowledge.values(cell, self.knowledge.start[cell] & ~rest)
+            options = self.names.among(cell, left)
+            return f"{subject} was down to {options}, and {reason}, so it is {value}"
+        if taken.bit_count() > 2:
+            reason = f"the other values are taken in {houses}"
+        return f"{subject} can only be {value}, as {reason}"
+
+    def _values_are(self, cell: int, mask: int) -> str:
+        values = self.knowledge.values(cell, mask)
+        return f"{self.names.among(cell, values, 'and')} {'are' if values[1:] else 'is'}"
 
     def _confined(self, found: Deduction) -> str:
         names, first, citer = self.names, found.cells[0], self.citer
@@ -99,7 +106,8 @@ class Techniques:
             where, rest = citer.places(bases), citer.places(covers)
             need = f"in {where}, {names.among(first, found.values)}"
             if self.knowledge.unknown(first).kind == BOOLEAN:
-                need = f"what is still needed in {where}"
+                count = f"the {found.bases}" if found.bases > 1 else "what is"
+                need = f"{count} still needed in {where}"
             if rest.startswith('"'):
                 return f"{need} can only go at {places}, so by {rest},"
             return f"{need} can only go at {places}, which leaves none for the rest of {rest}. So"
@@ -159,24 +167,35 @@ class Techniques:
         piece = cast(int, found.values[0])
         measure, rule = self.regions.measure(piece), self.citer.cite([piece])
         assert measure is not None
-        fault = _FAULTS[found.pattern][measure.area.counted is not None]
+        fault = _FAULTS[found.pattern]
+        if measure.area.counted is not None and found.pattern == patterns.TOO_SMALL:
+            fault = "be shut off, against"
+        elif measure.area.counted is not None and found.pattern == patterns.TOO_LARGE:
+            reached = [self._node(measure, node) for node in sorted(found.ways[0])]
+            fault = f"take in {listed(reached, 'and')}, against" if all(reached) else fault
         is_own = [self.knowledge.unknown(c) for c in found.facts if c != CONSTANT][:2] == [
             measure.own
         ]
         return f"{'its region' if is_own else self._region(measure)} would {fault} {rule}"
 
     def _region(self, measure: Measure) -> str:
-        regions, places = measure.graph.regions, self.names.places
-        if isinstance(measure.own, Unknown) and measure.own in places.cells:
-            return f"the region of {places.cell(measure.own)}"
-        end = 0 if measure.graph.cells else regions.ends.index(measure.area.node)
-        edge = regions.args[end // 2]
-        is_edge = isinstance(edge, Unknown) and edge in places.edges and not measure.graph.cells
-        return (
-            f"the region of {places.point(cast(Unknown, edge), end & 1)}" if is_edge else "a region"
-        )
+        name = self._node(measure, measure.area.node)
+        return f"the region of {name}" if name else "a region"
+
+    def _node(self, measure: Measure, node: int) -> str:
+        """Empty if it lies on no grid."""
+        graph, places = measure.graph, self.names.places
+        end = 0 if graph.cells else graph.regions.ends.index(node)
+        unknown = graph.cells[node] if graph.cells else graph.regions.args[end // 2]
+        if not isinstance(unknown, Unknown) or unknown not in (
+            places.cells if graph.cells else places.edges
+        ):
+            return ""
+        return places.cell(unknown) if graph.cells else places.point(unknown, end & 1)
 
     def parted(self, found: Deduction) -> str:
+        if any(self.knowledge.is_hidden(cell) for cell in found.cells):
+            return f"a part would be cut off, against {self.citer.cite(found.pieces)}"
         a, b = [self.names.subject(cell) for cell in found.cells]
         return f"{'it' if list(found.facts) == found.cells[:1] else a} would be cut off from {b}"
 
@@ -184,4 +203,4 @@ class Techniques:
         edge, places = self.knowledge.unknown(found.cells[0]), self.names.places
         if edge in places.edges:
             return places.point(edge, cast(int, found.values[0]))
-        return f"one end of {self.names.subject(found.cells[0])}"
+        return "a point" if edge.hidden else f"one end of {self.names.subject(found.cells[0])}"

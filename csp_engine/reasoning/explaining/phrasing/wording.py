@@ -101,7 +101,7 @@ class StepWriter:
             if facts.keys() <= set(house.cells) and len(house.cells) == len(house.values):
                 bit, view = 1 << house.values.index(lost[0][0]), house.view(self.after)
                 left = [cell for at, cell in enumerate(house.cells) if view[at] & bit]
-                if len(left) < len(facts):
+                if 1 < len(left) < len(facts) or len(facts) > 3 * _MAX_LOSERS * len(left):
                     value, places = names.among(house.cells[0], lost[0]), names.subjects(left, "or")
                     return f"{value} can only go at {places}{self.citer.within(house.piece)}"
         news = {

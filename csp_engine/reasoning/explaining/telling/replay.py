@@ -16,7 +16,7 @@ Candidates = dict[Unknown, Collection[object]]  # an unknown that is missing is 
 
 
 @final
-class Stage:
+class Notes:
     def __init__(self) -> None:
         self.before: Candidates = {}
         self.said: Candidates = {}  # an unknown has one value only if a step has given it
@@ -30,7 +30,7 @@ class Stage:
 class Replay:
     def __init__(self, ladder: Ladder) -> None:
         self.knowledge = ladder.knowledge
-        self.stage = Stage()
+        self.notes = Notes()
         self.said: Facts = {}
         self.pencilled: Facts = {}
         self.settled: set[int] = set()
@@ -39,23 +39,23 @@ class Replay:
             for cell in house.cells:
                 self.houses.setdefault(cell, []).append(house)
 
-    def take(self, facts: Facts, used: list[int], reasons: list[Constraint]) -> Stage:
-        knowledge, last, stage = self.knowledge, self.stage, Stage()
-        stage.before, stage.reasons = last.said, reasons
-        stage.said, stage.pencilled = last.said.copy(), last.pencilled.copy()
-        stage.used = {knowledge.unknown(cell) for cell in used if cell != CONSTANT}
-        self.stage = stage
+    def take(self, facts: Facts, used: list[int], reasons: list[Constraint]) -> Notes:
+        knowledge, last, notes = self.knowledge, self.notes, Notes()
+        notes.before, notes.reasons = last.said, reasons
+        notes.said, notes.pencilled = last.said.copy(), last.pencilled.copy()
+        notes.used = {knowledge.unknown(cell) for cell in used if cell != CONSTANT}
+        self.notes = notes
         facts = {cell: lost for cell, lost in facts.items() if cell != CONSTANT}
         for cell, lost in facts.items():
             struck = lost & ~self.pencilled.get(cell, 0) or lost
-            stage.changed[knowledge.unknown(cell)] = (
+            notes.changed[knowledge.unknown(cell)] = (
                 knowledge.values(cell, struck) if lost > 0 else []
             )
         self._learn(facts)
-        return stage
+        return notes
 
     def _learn(self, facts: Facts) -> None:
-        knowledge, stage = self.knowledge, self.stage
+        knowledge, notes = self.knowledge, self.notes
         include_all(self.said, facts)
         crossed = facts.copy()
         for cell in facts:
@@ -63,7 +63,7 @@ class Replay:
             is_value = knowledge.is_fixed(cell, facts)
             self.settled.update(knowledge.cells(cell) if is_value else [])
             if is_value or (state > 0 and state & state - 1):
-                stage.said[knowledge.unknown(cell)] = knowledge.values(cell, state)
+                notes.said[knowledge.unknown(cell)] = knowledge.values(cell, state)
             for house in self.houses.get(cell, []) if is_value else []:
                 own = house.cells.index(cell)
                 taken = house.view(self.said)[own]
@@ -71,4 +71,4 @@ class Replay:
                     house.lose(crossed, at, 0 if at == own else taken)
         include_all(self.pencilled, crossed)
         for cell in crossed:
-            stage.pencilled[knowledge.unknown(cell)] = knowledge.candidates(cell, self.pencilled)
+            notes.pencilled[knowledge.unknown(cell)] = knowledge.candidates(cell, self.pencilled)

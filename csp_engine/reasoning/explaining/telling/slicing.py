@@ -7,6 +7,7 @@ from typing import Final, final
 from csp_engine.kernel.store import CONSTANT
 from csp_engine.model.deadline import OutOfTimeError
 from csp_engine.reasoning.explaining.deducing.alone import GLANCE, NEAR
+from csp_engine.reasoning.explaining.deducing.arguing import FUEL, MAX_CASES, Arguer
 from csp_engine.reasoning.explaining.deducing.deductions import (
     ALONE,
     CAGE,
@@ -25,7 +26,7 @@ from csp_engine.reasoning.explaining.deducing.deductions import (
 )
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
 from csp_engine.reasoning.explaining.deducing.prover import fewest_facts
-from csp_engine.reasoning.explaining.telling.arguing import Arguer
+from csp_engine.reasoning.explaining.telling.graphs import GraphPatterns
 from csp_engine.reasoning.subsets import minimal_subset
 from csp_engine.solving.outcome import FAILURE, FIXPOINT
 
@@ -42,6 +43,7 @@ class Slice:
     def __init__(self, ladder: Ladder) -> None:
         self.ladder = ladder
         self.knowledge = knowledge = ladder.knowledge
+        self.graphs = GraphPatterns(ladder)
         self.wanted: dict[int, Facts] = {}  # by deduction, the part of its facts that is needed
         self.is_hurried = False  # time ran out, so premises are left as they were found
         self.settled_at: dict[int, int] = {}
@@ -110,6 +112,7 @@ class Slice:
     def _simplify(self, deduction: Deduction, now: int, is_folded: bool) -> None:
         if deduction.cases or deduction.chain:
             return
+        self.graphs.recognise(deduction)
         if self._is_roundabout(deduction, now):
             self._take_short_cut(deduction, now)
         if is_folded or deduction.rung == CASES:
@@ -164,7 +167,10 @@ class Slice:
             self._minimise(deduction, now)
         is_ours = all(piece < len(ladder.every) for piece in deduction.pieces)
         if not (
-            is_ours and Arguer(ladder.tracer, deduction).succeeds(self._cells_of(deduction.pieces))
+            is_ours
+            and Arguer(ladder.tracer, deduction, MAX_CASES, FUEL).succeeds(
+                self._cells_of(deduction.pieces)
+            )
         ):
             ladder.prover().use(deduction.pieces)
             core = ladder.prover().core(deduction.premises, deduction.facts)

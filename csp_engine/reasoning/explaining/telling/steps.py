@@ -77,7 +77,7 @@ class Grouper:
         self.owners = ladder.pieces.owners
         self.scopes = ladder.pieces.scopes
         self.knowledge = ladder.knowledge
-        self.is_grid = ladder.puzzle.entities is not None
+        self.is_grid = ladder.pieces.is_logic_grid
         self.graphs = GraphPatterns(ladder)
         self.steps: list[Inference] = []
         self.crossings: dict[tuple[int, int], Deduction] = {}  # by cell and bit
@@ -158,7 +158,8 @@ class Grouper:
             self._need(step, cell, payload)
         touched = [self.last_said.get(cell, -1) for cell in [*step.needs, *facts]]
         touched += [self.last_needed.get(cell, -1) for cell in facts]
-        needed, place = list(step.needs), self._join(step, max(touched))
+        needed = [*step.needs, *_cells_in(deduction.chain, deduction.cases)]
+        place = self._join(step, max(touched))
         self._say(self.steps[place].facts)
         self.last_said.update(dict.fromkeys(facts, place))
         for cell in needed:
@@ -276,5 +277,5 @@ def _add_needs(needs: Facts, more: Facts, met: Facts) -> None:
 def _cells_in(chain: list[Deduction], cases: list[Case]) -> list[int]:
     cells = [cell for link in chain for cell in link.facts]
     for case in cases:
-        cells += [*case.supposed, *_cells_in(case.chain, [])]
+        cells += [*case.supposed, *_cells_in(case.chain, case.cases)]
     return cells

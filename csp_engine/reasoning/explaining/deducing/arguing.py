@@ -16,8 +16,8 @@ from csp_engine.reasoning.explaining.deducing.supposing import denial
 from csp_engine.reasoning.explaining.deducing.tracer import Tracer
 from csp_engine.solving.outcome import FAILURE, FIXPOINT
 
-_FUEL: Final = 6_000_000  # for one argument
-_MAX_CASES: Final = 200
+FUEL: Final = 6_000_000  # for one argument
+MAX_CASES: Final = 200
 _MAX_SPLITS: Final = 40  # unknowns that are tried for each choice of cases
 
 
@@ -25,11 +25,12 @@ _MAX_SPLITS: Final = 40  # unknowns that are tried for each choice of cases
 class Arguer:
     """If it `succeeds`, the deduction is left with just the pieces and premises that it cites."""
 
-    def __init__(self, tracer: Tracer, deduction: Deduction) -> None:
+    def __init__(self, tracer: Tracer, deduction: Deduction, most: int, fuel: int) -> None:
         self.tracer = tracer
         self.knowledge = tracer.knowledge
         self.deduction = deduction
-        self.fuel = tracer.spent + _FUEL
+        self.most = most  # cases
+        self.stop_at = tracer.spent + fuel
         self.used: set[int] = set()
         self.premises: Facts = {}
         self.links: dict[int, Deduction] = {}  # that the open cases need, by their entries
@@ -101,7 +102,7 @@ class Arguer:
         narrow = [(self.knowledge.is_hidden(c), s.bit_count(), c) for c, s in states.items()]
         best = (0, 0, 0, CONSTANT)
         for _, size, cell in sorted([each for each in narrow if each[1] > 1])[:_MAX_SPLITS]:
-            if tracer.spent > self.fuel or self.count > _MAX_CASES:
+            if tracer.spent > self.stop_at or self.count >= self.most:
                 return CONSTANT
             alive = reach = 0
             for bit in bits_of(states[cell]):
