@@ -11,7 +11,7 @@ SOURCES := pyproject.toml setup.py \
 BUILD := $(if $(filter-out 0,$(CSP_ENGINE_UNCOMPILED)),uncompiled,compiled)
 INSTALLED := $(VENV)/.installed-$(BUILD)
 
-.PHONY: demo install test test-uncompiled test-lowest current-minizinc lint bench clean
+.PHONY: demo install test test-uncompiled test-lowest current-minizinc pzpr lint bench clean
 
 demo: $(INSTALLED)
 	$(BIN)/csp solve einstein
@@ -35,6 +35,10 @@ test-lowest:
 		tests/language tests/pictures tests/test_lexer.py
 	$(PYTHON) tests/lowest.py extras | $(LOWEST_PIP) install -r /dev/stdin
 	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/parallel tests/playground
+
+# The puzz.link site's own code, which the tests hold links to.
+pzpr:
+	npm install --silent --no-audit --ignore-scripts --prefix build/pzpr pzpr@0.10.1
 
 # MiniZinc 2.10 as WebAssembly, which the tests use beside the `minizinc` on PATH.
 current-minizinc:
@@ -64,7 +68,7 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 
 # The package is installed by now, so pip adds only what its extras need.
 $(VENV)/.extras: $(INSTALLED)
-	$(PIP) install 'csp-engine[dask,web]'
+	$(PIP) install 'csp-engine[dask,print,web]'
 	@touch $@
 
 $(INSTALLED): $(SOURCES) $(VENV)/.created

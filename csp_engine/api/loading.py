@@ -7,14 +7,13 @@ from collections.abc import Mapping
 
 from csp_engine.api.conversion import Converter
 from csp_engine.api.model import Model, model_of
-from csp_engine.language.parsed import find
 from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.errors import PuzzleError
 
 
 def load(puzzle: str | os.PathLike[str], /, **params: object) -> Model:
-    """The model of a `.csp` or YAML file, or of the bundled puzzle of this name."""
-    return model_of(PuzzleFile(find(puzzle)).session(converted(params)))
+    """The model of a `.csp` or YAML file, of a bundled puzzle, or of a puzz.link URL."""
+    return model_of(PuzzleFile.named(puzzle).session(converted(params)))
 
 
 def loads(text: str, /, **params: object) -> Model:

@@ -314,6 +314,13 @@ class Model:
             raise ValueError("ask for a hint or for `why`, not both")
         return explainer.run(hint, why if why is None or isinstance(why, str) else self._value(why))
 
+    def to_link(self, *, timeout: float | None = None) -> str:
+        """Its puzz.link URL. It must be a bundled genre, include one, or be generated from one."""
+        from csp_engine.loading.links import link_of
+
+        with _public_errors():
+            return link_of(self._session, _limits(timeout))
+
     def generate(
         self,
         *,

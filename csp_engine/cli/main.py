@@ -21,7 +21,9 @@ from csp_engine.solving.build import BUILD
 from csp_engine.version import __version__
 
 # Each has a module and a function of its name. The module is imported only if it is needed.
-_NAMES: Final = "check count explain generate graph hanoi list minizinc new serve solve"
+_NAMES: Final = (
+    "book check count explain generate graph hanoi link list minizinc new play serve solve"
+)
 
 
 class _OnDemand(UserDict[str, Any]):

@@ -14,7 +14,12 @@ from csp_engine.render.scalars import harmless
 
 @click.command()
 @click.argument("name")
-@click.option("--from", "original", metavar="BUNDLED", help="Copy a puzzle from `csp list`.")
+@click.option(
+    "--from",
+    "original",
+    metavar="PUZZLE",
+    help="Copy a puzzle from `csp list`, or a puzz.link URL.",
+)
 def new(name: str, original: str | None) -> int:
     """Write a puzzle file to start from. It never overwrites one.
 

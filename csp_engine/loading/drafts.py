@@ -11,7 +11,7 @@ from csp_engine.language.reading.decoding import decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.language.syntax import Candidates
 from csp_engine.loading import library
-from csp_engine.loading.files import PuzzleFile, read_source
+from csp_engine.loading.files import PuzzleFile, is_link, read_source
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.source import Source
 from csp_engine.solving.session import Session
@@ -30,10 +30,14 @@ class Draft:
 
     @classmethod
     def read(cls, puzzle: str) -> Draft:
-        """A file, a bundled puzzle, or standard input for `-`. It need not parse."""
+        """A file, a bundled puzzle, a link, or standard input for `-`. It need not parse."""
         if puzzle == "-":
             unnamed = cls("puzzle", read_source(puzzle).text)
             return cls("puzzle.yaml" if unnamed.is_yaml else "puzzle.csp", unnamed.text)
+        if is_link(puzzle):
+            from csp_engine.loading.links import text_of_link
+
+            return cls("link.csp", text_of_link(puzzle))
         path = Path(puzzle)
         source = files.read(path) if files.is_file(path) else find(puzzle).source
         return cls(Path(source.name).name.encode(errors="replace").decode(), source.text)

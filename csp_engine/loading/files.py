@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle, find
@@ -15,11 +16,14 @@ from csp_engine.language.reading.decoding import clean, decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.language.syntax import Literal, Node
 from csp_engine.model.deadline import Deadline
+from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Relation
 from csp_engine.model.printing import quote
-from csp_engine.model.source import Source
+from csp_engine.model.source import Source, Span
 from csp_engine.plugins.registry import Relations
 from csp_engine.solving.session import Session
+
+_LINK: Final = re.compile(r"\s*<?(https?://|[\w.-]+\.[a-z]+/p(\.html)?\?)\S*\s*", re.IGNORECASE)
 
 
 class PuzzleFile:
@@ -44,13 +48,23 @@ class PuzzleFile:
 
     @classmethod
     def open(cls, name: str | os.PathLike[str]) -> PuzzleFile:
-        """A file, a bundled puzzle, or standard input for `-`."""
-        return cls(ParsedPuzzle(_standard_input(), Path()) if name == "-" else find(name))
+        """A file, a bundled puzzle, a link, or standard input for `-`."""
+        return (
+            cls(ParsedPuzzle(_unlinked(_standard_input()), Path()))
+            if name == "-"
+            else cls.named(name)
+        )
+
+    @classmethod
+    def named(cls, name: str | os.PathLike[str]) -> PuzzleFile:
+        return (
+            cls.of_text(os.fspath(name), "<link>") if is_link(os.fspath(name)) else cls(find(name))
+        )
 
     @classmethod
     def of_text(cls, text: str, name: str = "<text>") -> PuzzleFile:
         """With no folder, `include` reaches only bundled puzzles."""
-        return cls(ParsedPuzzle(clean(name, text), None))
+        return cls(ParsedPuzzle(_unlinked(clean(name, text)), None))
 
     def check_names(self, names: Iterable[str]) -> None:
         for name in names:
@@ -73,6 +87,22 @@ class PuzzleFile:
     def session(self, params: Mapping[str, object], deadline: Deadline | None = None) -> Session:
         grounded = self._parsed.ground(params, Relations(deadline, self._sent), deadline)
         return Session(grounded.puzzle, grounded, partial(self.session, params))
+
+
+def is_link(text: str) -> bool:
+    return _LINK.fullmatch(text) is not None and not os.path.exists(text)
+
+
+def _unlinked(source: Source) -> Source:
+    """A text that is only a link stands for its puzzle."""
+    if not is_link(source.text):
+        return source
+    from csp_engine.loading.links import text_of_link
+
+    try:
+        return Source("<link>", text_of_link(source.text))
+    except PuzzleError as error:
+        raise error if source.name == "<link>" else error.locate(Span(source, 0, 1)) from None
 
 
 def _is_text(default: Node | None) -> bool:

@@ -11,6 +11,7 @@ from typing import Final
 from csp_engine import resources
 from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle
+from csp_engine.loading.files import is_link
 from csp_engine.model.errors import PuzzleError, did_you_mean
 
 KINDS: Final = (
@@ -77,14 +78,23 @@ def by_kind(puzzles: list[Bundled]) -> dict[str, list[Bundled]]:
 
 
 def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
-    """A path that is free, and its text: a small puzzle, or a copy of a bundled one."""
+    """A path that is free, and its text: a small puzzle, a copy of a bundled one, or a link's."""
     if Path(name).name in ("", "..") or name.endswith(("/", "\\")):
         raise PuzzleError(f"`{name}` is not a name for a file", None, "try `csp new my-puzzle`")
-    source = None if original is None else _bundled_path(original)
+    link = original if original is not None and is_link(original) else None
+    source = None if original is None or link else _bundled_path(original)
     suffix = ".csp" if source is None else source.suffix
     path = Path(name if name.lower().endswith(files.SUFFIXES) else name + suffix)
     is_text = path.name.lower().endswith(".csp")
-    if source is None:
+    if link is not None and is_text:
+        from csp_engine.loading.links import text_of_link
+
+        content = text_of_link(link)
+    elif link is not None:
+        raise PuzzleError(
+            "a link is written as a .csp file", None, f"call it `{path.with_suffix(suffix)}`"
+        )
+    elif source is None:
         content = TEXT_STARTER if is_text else YAML_STARTER
     elif is_text == (suffix == ".csp"):
         content = source.read_text(encoding="utf-8")

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from csp_engine.model.expressions import AND, Area, Call, Expr, Query, Regions, Sum, Unknown
+from csp_engine.model.expressions import (
+    AND,
+    BOOLEAN,
+    EQUAL,
+    NOT,
+    Area,
+    Call,
+    Expr,
+    Query,
+    Regions,
+    Sum,
+    Unknown,
+)
 from csp_engine.model.values import parts, plain
 
 
@@ -107,3 +119,16 @@ def conjuncts(
             if not inside:
                 found.append(part)
     return found
+
+
+def given_value(condition: object) -> tuple[Unknown, object] | None:
+    """The unknown and the value, if the condition is just that it has that value."""
+    if isinstance(condition, Unknown):
+        return condition, True
+    if isinstance(condition, Expr) and condition.op == NOT:
+        return (condition.args[0], False) if isinstance(condition.args[0], Unknown) else None
+    if isinstance(condition, Expr) and condition.op == EQUAL:
+        for side, other in (condition.args, condition.args[::-1]):
+            if isinstance(side, Unknown) and not isinstance(other, Expr):
+                return side, bool(other) if side.kind == BOOLEAN else other
+    return None

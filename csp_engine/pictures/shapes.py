@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from csp_engine.model import expressions as ops
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.expressions import Expr, Unknown
+from csp_engine.model.expressions import Unknown
 from csp_engine.model.marks import Drawing, Mark
 from csp_engine.model.puzzle import CLUE, STRUCTURE, Constraint, Puzzle
 from csp_engine.model.values import key_of
+from csp_engine.model.walking import given_value
 from csp_engine.pictures.arrays import Laid, laid_out
 from csp_engine.pictures.boards import Board
 from csp_engine.pictures.figures import Figure, figures_of, whole_grids
@@ -47,7 +47,9 @@ class Shape:
         self.start: list[object] = [None] * len(puzzle.unknowns)  # the value of each given
         for each in self._stated:
             given = (
-                _given(each.condition) if each.role == CLUE and each not in self._marked else None
+                given_value(each.condition)
+                if each.role == CLUE and each not in self._marked
+                else None
             )
             if given and self._givens.setdefault(given[0], each) is each:
                 self.start[given[0].number] = given[1]
@@ -70,7 +72,7 @@ class Shape:
         for drawing, owners in sharing.items():
             # Each cell of a `given` is a clue, which takes the marks in that cell with it.
             present = {each.condition: each for each in owners}
-            cells = {g[0]: present.get(x) for x in drawing.given if (g := _given(x))}
+            cells = {g[0]: present.get(x) for x in drawing.given if (g := given_value(x))}
             by_place = {index_of(unknown): unknown for unknown in cells}
             for figure in self._read(drawing):
                 figure.owners = owners
@@ -157,16 +159,3 @@ def _cell_or_edge(figure: Figure) -> object:
 def _has_default(laid: Laid, first: Unknown) -> bool:
     counts_lines = all(value in (0, 1, 2) for value in first.domain[:4])
     return counts_lines if laid.on_edges else fits_a_cell(first)
-
-
-def _given(condition: object) -> tuple[Unknown, object] | None:
-    """The unknown and the value, if the condition is just that it has that value."""
-    if isinstance(condition, Unknown):
-        return condition, True
-    if isinstance(condition, Expr) and condition.op == ops.NOT:
-        return (condition.args[0], False) if isinstance(condition.args[0], Unknown) else None
-    if isinstance(condition, Expr) and condition.op == ops.EQUAL:
-        for side, other in (condition.args, condition.args[::-1]):
-            if isinstance(side, Unknown) and not isinstance(other, Expr):
-                return side, bool(other) if side.kind == ops.BOOLEAN else other
-    return None

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from csp_engine.model.expressions import EQUAL, NOT, OCCUPANT, OR, Call, Expr, Unknown
+from csp_engine.model.expressions import NOT, OCCUPANT, OR, Call, Expr
 from csp_engine.model.logic import negate
 from csp_engine.model.puzzle import CLUE, RULE, STRUCTURE, Constraint, Puzzle
-from csp_engine.model.walking import conjuncts, operands_of_and, scope_of, subexpressions
+from csp_engine.model.walking import (
+    conjuncts,
+    given_value,
+    operands_of_and,
+    scope_of,
+    subexpressions,
+)
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.solver import Solver
 
@@ -46,12 +52,7 @@ class Pieces:
     def is_given(self, piece: int) -> bool:
         """Whether it is a whole clue, which only states one unknown's value."""
         owner = self.owners[piece]
-        condition = owner.condition
-        if owner.role != CLUE or not isinstance(condition, Expr) or len(self.scopes[piece]) != 1:
-            return False
-        return isinstance(condition, Unknown) or (
-            condition.op in (NOT, EQUAL) and condition.depth == 2
-        )
+        return owner.role == CLUE and given_value(owner.condition) is not None
 
     def taken_for_granted(self, extra: list[Constraint]) -> dict[int, int]:
         """For some unknowns, a piece that holds in part even when its selector is off.
