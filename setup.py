@@ -67,6 +67,7 @@ PACKAGE_DATA = {
     "csp_engine.minizinc": ["library/*.mzn"],
     "csp_engine.pictures": ["*.html"],
     "csp_engine.playground": ["page/*"],
+    "csp_engine.publishing": ["*.html", "*.js", "*.typ"],
 }
 BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 

@@ -327,6 +327,7 @@ class Model:
         seed: int = 0,
         number: int = 1,
         difficulty: str | None = None,
+        symmetry: str | None = None,
         timeout: float | None = None,
     ) -> Generated:
         """A new puzzle from the file's `candidates`: the one of this number in the seed's series.
@@ -338,7 +339,9 @@ class Model:
         if number < 1:
             raise ValueError("number must be at least 1")
         with _public_errors():
-            series = PuzzleSeries(self._session, index(seed), difficulty, _limits(timeout))
+            series = PuzzleSeries(
+                self._session, index(seed), difficulty, _limits(timeout), symmetry
+            )
             return self._generated(series.puzzle(index(number)))
 
     def generate_many(
@@ -347,6 +350,7 @@ class Model:
         *,
         seed: int = 0,
         difficulty: str | None = None,
+        symmetry: str | None = None,
         timeout: float | None = None,
         executor: Executor | None = None,
     ) -> Iterator[Generated]:
@@ -357,7 +361,7 @@ class Model:
 
         def puzzles() -> Iterator[Generated]:
             with _public_errors():
-                series = PuzzleSeries(self._session, index(seed), difficulty, limits)
+                series = PuzzleSeries(self._session, index(seed), difficulty, limits, symmetry)
                 with closing(series.puzzles(index(count), False, executor)) as made:
                     yield from map(self._generated, made)
 

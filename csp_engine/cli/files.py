@@ -40,18 +40,33 @@ def check_target(path: Path, overwrite: bool) -> None:
         raise PuzzleError(f"cannot write `{path}`: there is no folder `{path.parent}`")
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritten(path, error) from None
+
+
+def _unwritten(path: Path, error: OSError) -> Exception:
+    message = f"cannot write `{path}`: {error.strerror}"
+    return (OSError if error.errno in _DISK_FAULTS else PuzzleError)(message)
+
+
 def write_lines(path: Path, lines: Iterable[str], overwrite: bool) -> None:
+    write_bytes(path, (f"{line}\n".encode() for line in lines), overwrite)
+
+
+def write_bytes(path: Path, chunks: Iterable[bytes], overwrite: bool) -> None:
     """Write a draft beside the file, and give it the file's name once it is whole."""
     draft = path.with_name(f".csp-{os.urandom(8).hex()}.part")
     with _removing(draft):
         try:
-            with draft.open("x", encoding="utf-8", newline="\n") as stream:
-                stream.writelines(f"{line}\n" for line in lines)
+            with draft.open("xb") as stream:
+                stream.writelines(chunks)
             check_target(path, overwrite)  # the name may have been taken meanwhile
             draft.replace(path)
         except OSError as error:
-            message = f"cannot write `{path}`: {error.strerror}"
-            raise (OSError if error.errno in _DISK_FAULTS else PuzzleError)(message) from None
+            raise _unwritten(path, error) from None
 
 
 @contextmanager

@@ -122,14 +122,7 @@ def instance_options(command: Callable[..., int]) -> Callable[..., int]:
             metavar="MB",
             help="Let a state puzzle's search hold this many megabytes.",
         ),
-        click.option(
-            "--plugin",
-            multiple=True,
-            callback=_load_plugins,
-            expose_value=False,
-            metavar="MODULE_OR_FILE",
-            help="Load constraint types written in Python.",
-        ),
+        plugin_option,
     ]
     return _decorated(command, decorators)
 
@@ -151,3 +144,13 @@ def check_seconds(_: click.Context, __: click.Parameter, seconds: float | None) 
 def _load_plugins(_: click.Context, __: click.Parameter, plugins: tuple[str, ...]) -> None:
     for plugin in plugins:
         load_plugin(plugin)
+
+
+plugin_option = click.option(
+    "--plugin",
+    multiple=True,
+    callback=_load_plugins,
+    expose_value=False,
+    metavar="MODULE_OR_FILE",
+    help="Load constraint types written in Python.",
+)

@@ -36,15 +36,17 @@ class Offers:
         """What the blocks ask of the hidden solution alone."""
         return [self.unroller.ground(site) for site in self._sites(True)]
 
-    def kinds(self) -> list[list[Site]]:
-        """The candidates of each `clue` or `given` statement, true or not."""
+    def kinds(self) -> tuple[list[list[Site]], list[Site]]:
+        """The candidates of each `clue` or `given` statement, true or not; and each `always`."""
         kinds: dict[Statement, list[Site]] = {}
+        always: list[Site] = []
         for place, site in enumerate(self._sites(False)):
             site.place = place
-            if site.statement not in kinds:
-                kinds[site.statement] = []
-            kinds[site.statement].append(site)
-        return list(kinds.values())
+            if site.statement.tag == syntax.ALWAYS:
+                always.append(site)
+            else:
+                kinds.setdefault(site.statement, []).append(site)
+        return list(kinds.values()), always
 
     def _sites(self, of_rules: bool) -> list[Site]:
         sites: list[Site] = []

@@ -56,7 +56,7 @@ _CORNERS: Final = Cells(SMALL_NUMBERS, {QUERY: None}, margin=1)
 _COUNTED_ROOMS: Final = (Rooms(), RoomNumbers())
 _HOLES: Final = Unused(BITS, "cells that are not part of the board")
 _COUNTS: Final = Sides((("down",),), (("across",),))
-_SQUARE: Final = oddities.Square()
+_SQUARE: Final = oddities.OneSide()
 
 GENRES: Final = {
     "akari": Genre("akari lightup bijutsukan", (_WALLS,)),
@@ -85,7 +85,7 @@ GENRES: Final = {
     "geradeweg": Genre("geradeweg", (_NUMBERS,)),
     "heyawake": Genre("heyawake heyawacky", (Rooms(is_strict=True), RoomNumbers())),
     "hitori": Genre("hitori", (Cells(DENSE_NUMBERS),)),
-    "kakuro": Genre("kakuro", (oddities.Sums(),), margin=1),
+    "kakuro": Genre("kakuro", (oddities.RunSums(),), margin=1),
     "kuromasu": Genre("kurodoko", (_NUMBERS,)),
     "kurotto": Genre("kurotto", (_NUMBERS_OR_QUERIES,)),
     "lits": Genre("lits", (Rooms(),), "c"),
@@ -111,7 +111,7 @@ GENRES: Final = {
     "shikaku": Genre("shikaku", (_NUMBERS,)),
     "shimaguni": Genre("shimaguni", _COUNTED_ROOMS),
     "simple-loop": Genre("simpleloop", (Cells(BITS, {1: "#"}, True),)),
-    "skyscrapers": Genre("skyscrapers building skyscraper", (_SQUARE, oddities.Towers()), margin=2),
+    "skyscrapers": Genre("skyscrapers building skyscraper", (_SQUARE, oddities.Views()), margin=2),
     "slant": Genre("gokigen", (_CORNERS,), "c", 1),
     "slitherlink": Genre("slither", (Cells(SMALL_NUMBERS, {QUERY: None}),)),
     "snake": Genre(

@@ -20,7 +20,7 @@ _FLEETS: Final = {
 }
 
 
-class Square:
+class OneSide:
     """Holds nothing, but refuses any other board."""
 
     def read(self, body: Body, size: Size, params: Params) -> None:
@@ -31,20 +31,20 @@ class Square:
         return ""
 
 
-class Boxes(Square):
+class Boxes(OneSide):
     def read(self, body: Body, size: Size, params: Params) -> None:
         params["box"] = isqrt(size[0])
         if size != (params["box"] ** 2,) * 2:
             raise unsupported("boxes that are not square")
 
 
-class SnakeEnds(Square):
+class SnakeEnds(OneSide):
     def read(self, body: Body, size: Size, params: Params) -> None:
         if flat(params["grid"]).count("o") != 2:
             raise unsupported("a snake whose two ends are not both given")
 
 
-class Towers:
+class Views:
     """Skyscrapers, whose grid has its clues around it."""
 
     def read(self, body: Body, size: Size, params: Params) -> None:
@@ -115,7 +115,7 @@ class Circles:
         return codecs.NUMBERS.write(codes)
 
 
-class Sums:
+class RunSums:
     """Kakuro's black cells, each with the sums below and beside it, and then those of the rim."""
 
     def read(self, body: Body, size: Size, params: Params) -> None:

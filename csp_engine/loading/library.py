@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 from typing import Final
 
 from csp_engine import resources
 from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle
+from csp_engine.language.writing.comments import KIND, opening_comment
 from csp_engine.loading.files import is_link
 from csp_engine.model.errors import PuzzleError, did_you_mean
 
@@ -18,7 +18,6 @@ KINDS: Final = (
     *("Logic", "Numbers", "Shading and objects", "Loops and paths"),
     *("Regions", "Planning", "Moves", "Generators"),
 )
-_KIND: Final = "# Kind: "
 
 TEXT_STARTER: Final = """\
 # Say here what the puzzle asks. `csp list` shows others to learn from.
@@ -123,8 +122,8 @@ def _bundled_path(name: str) -> Path:
 
 def _described(path: Path) -> Bundled:
     template = ParsedPuzzle(files.read(path), path.parent)
-    comment = [*takewhile(lambda line: line.startswith("# "), template.source.text.splitlines())]
-    opening = list(takewhile(lambda line: not line.startswith(_KIND), comment))
-    kind = comment[len(opening)].removeprefix(_KIND) if opening != comment else "Other"
+    opening = opening_comment(template.source)
+    after = template.source.text.split("\n")[len(opening)]
+    kind = after.removeprefix(KIND) if after.startswith(KIND) else "Other"
     description = " ".join(line.removeprefix("# ") for line in opening)
     return Bundled(path.stem, template.title or path.stem, description, template.params, kind)

@@ -62,7 +62,7 @@ def link_of(session: Session, limits: Limits) -> str:
         parsed = ParsedPuzzle(Source("<link>", text_of_link(link)), None)
         theirs = Session(parsed.ground({}, Relations(limits, {}), limits).puzzle)
         ours, others = ([x.values for x in s.search(limits).take(2)] for s in (session, theirs))
-        limits.check()
+        limits.raise_if_reached()
         if ours != others or len(ours) != 1:
             raise _differs(name)
     return link

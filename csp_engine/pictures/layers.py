@@ -119,8 +119,7 @@ class Layers:
         xs, ys = zip(*self._reached or [(0, 0)], strict=True)
         return math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys))
 
-    def panel(self, bounds: Bounds | None = None, scale: float = 1) -> Panel:
-        left, top, right, bottom = bounds or self.bounds()
+    def elements(self) -> list[Any]:
         elements = [*self.ground.elements(), *self.light.elements(), *self.glow.elements()]
         elements += [*self.rules.elements(), *self.boxes, *self.lines.elements(), *self.shapes]
         elements += [
@@ -128,6 +127,10 @@ class Layers:
             for kind, texts in self._texts.items()
             if texts
         ]
+        return elements
+
+    def panel(self, bounds: Bounds | None = None, scale: float = 1) -> Panel:
+        left, top, right, bottom = bounds or self.bounds()
         place = f"scale({scale}) translate({tidy(-left)} {tidy(-top)})"
-        group = drawsvg.Group(elements, transform=place)
+        group = drawsvg.Group(self.elements(), transform=place)
         return Panel("board", (right - left) * scale, (bottom - top) * scale, [group])

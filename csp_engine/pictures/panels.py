@@ -58,10 +58,14 @@ class Strokes:
         return [drawsvg.Path("".join(path), **dict(style)) for style, path in self._paths.items()]
 
 
-def page(panels: Sequence[Panel]) -> str:
+def page_size(panels: Sequence[Panel]) -> tuple[float, float]:
     width = max((panel.width for panel in panels), default=0) + 2 * _MARGIN
     height = max(0, sum(panel.height + _GAP for panel in panels) - _GAP) + 2 * _MARGIN
-    drawing = canvas.new_drawing(width, height, role="img")
+    return width, height
+
+
+def page(panels: Sequence[Panel]) -> str:
+    drawing = canvas.new_drawing(*page_size(panels), role="img")
     top = float(_MARGIN)
     for panel in panels:
         place = f"translate({_MARGIN} {round(top)})"

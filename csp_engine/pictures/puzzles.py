@@ -8,8 +8,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from csp_engine.model.entities import SHARED, SPARE, Entities
 from csp_engine.model.errors import PuzzleError
@@ -43,9 +44,21 @@ from csp_engine.solving.solutions import Assignment, SolutionData
 if TYPE_CHECKING:
     from csp_engine.reasoning.explaining.telling.replay import Notes
 
+WISHES: Final = "Meet these wishes as well as you can:"
 _TITLE_SIZE: Final = 19
 _MOST_LIKE_RULES: Final = 20
 _SPACE_TO_WRITE: Final = "_" * 10
+
+
+@dataclass
+class Blank:
+    """What is drawn of an unsolved puzzle, and what must be said in words."""
+
+    panels: list[Panel]
+    statements: dict[str, bool]  # each with whether it is a rule, as against a clue
+    aim: str | None
+    wishes: list[str]
+    questions: list[str]
 
 
 class Illustrator:
@@ -54,36 +67,52 @@ class Illustrator:
 
     def blank_svg(self) -> str:
         """The puzzle to print. It is not solved, so nothing of a solution can show."""
-        if self._puzzle.system is not None and self._puzzle.drawings:
-            board, shown = scene(self._puzzle.system, self._puzzle.system.start)
-            panels, clues = [board.layers(shown).panel()], _captions(shown)
-        else:
-            shape = self._shape
-            panels = self._panels(Pencilling({}))
-            clues = _grid_rules(self._puzzle.entities)
-            clues += _captions(shape.board.shown(Evaluator(shape.start)))
-            clues += _in_words(shape.unmarked(), shape.sentences)
-        room = _room(panels)
-        if clues:
-            panels.append(numbered("clues", list(dict.fromkeys(clues)), room))
-        if self._puzzle.objective is not None:
-            panels.append(prose("objective", _aim(self._puzzle.objective), room))
-        if self._puzzle.wishes:
-            check_size(len(self._puzzle.wishes), MOST_ROWS, "wishes to write out")
-            panels.append(prose("objective", "Meet these wishes as well as you can:", room))
-            panels.append(numbered("wishes", list(map(_wished, self._puzzle.wishes)), room))
-        drawn = self._drawn_answers()
-        questions = [each for each in self._questions() if each not in drawn]
-        panels += [_answer(question, _SPACE_TO_WRITE, room) for question in questions]
+        blank = self.blank()
+        panels, room = blank.panels, _room(blank.panels)
+        if blank.statements:
+            panels.append(numbered("clues", list(blank.statements), room))
+        if blank.aim is not None:
+            panels.append(prose("objective", blank.aim, room))
+        if blank.wishes:
+            panels += [prose("objective", WISHES, room), numbered("wishes", blank.wishes, room)]
+        panels += [_answer(question, _SPACE_TO_WRITE, room) for question in blank.questions]
         return self._page(panels, room)
+
+    def blank(self) -> Blank:
+        puzzle = self._puzzle
+        if puzzle.system is not None and puzzle.drawings:
+            board, shown = scene(puzzle.system, puzzle.system.start)
+            panels, statements = (
+                [board.layers(shown).panel()],
+                dict.fromkeys(_captions(shown), True),
+            )
+        else:
+            shape = self.shape
+            panels = self._panels(Pencilling({}))
+            captions = _captions(shape.board.shown(Evaluator(shape.start)))
+            statements = dict.fromkeys(_grid_rules(puzzle.entities) + captions, True)
+            for text, is_rule in _in_words(shape.unmarked(), shape.sentences):
+                statements.setdefault(text, is_rule)
+        check_size(len(puzzle.wishes), MOST_ROWS, "wishes to write out")
+        aim, drawn = (
+            None if puzzle.objective is None else _aim(puzzle.objective),
+            self._drawn_answers(),
+        )
+        questions = [each for each in self._questions() if each not in drawn]
+        return Blank(panels, statements, aim, list(map(_wished, puzzle.wishes)), questions)
+
+    def solved(self, solution: Assignment) -> tuple[list[Panel], list[tuple[str, Any]]]:
+        """Its panels, and the answers that they do not show."""
+        values = {unknown: (solution.read(unknown),) for unknown in self.shape.shown}
+        answers, drawn = labelled_answers(solution, self._questions()), self._drawn_answers()
+        panels = self._panels(Pencilling(values), solved=solution.evaluator)
+        return panels, [(label, answer) for label, answer in answers if label not in drawn]
 
     def solution_svg(self, solution: Assignment, note: str | None = None) -> str:
         """A `note` goes at the foot, for what the reader should know of the search."""
-        values = {unknown: (solution.read(unknown),) for unknown in self._shape.shown}
-        panels = self._panels(Pencilling(values), solved=solution.evaluator)
-        answers = labelled_answers(solution, self._questions())
-        room, drawn = _room(panels), self._drawn_answers()
-        panels += [_answer(label, answer, room) for label, answer in answers if label not in drawn]
+        panels, answers = self.solved(solution)
+        room = _room(panels)
+        panels += [_answer(label, answer, room) for label, answer in answers]
         if note is not None:
             panels.append(prose("note", note, room, fill=canvas.MUTED))
         return self._page(panels, room)
@@ -107,7 +136,7 @@ class Illustrator:
 
     def conflict_svg(self, conflict: Collection[Cited]) -> str | None:
         """The boards with the marks of these rules and clues lit, if they have any."""
-        shape, lit = self._shape, self._lit(conflict)
+        shape, lit = self.shape, self._lit(conflict)
         boards = [shape.board, *shape.boards.values()]
         shown = [each for board in boards for each in board.shown(Evaluator(shape.start), lit)]
         is_seen = any(each.is_lit and each.figure.places for each in shown)
@@ -119,13 +148,13 @@ class Illustrator:
     @cached_property
     def _by_citation(self) -> dict[Cited, list[Constraint]]:
         found: dict[Cited, list[Constraint]] = {}
-        constraints = self._shape.drawable()
+        constraints = self.shape.drawable()
         for cited, each in zip(cite(self._puzzle, constraints), constraints, strict=True):
             found.setdefault(cited, []).append(each)
         return found
 
     @cached_property
-    def _shape(self) -> Shape:
+    def shape(self) -> Shape:
         if self._puzzle.system is not None:
             hint = "add a `draw`; or draw its solution, or its graph with `csp graph --out`"
             raise PuzzleError("a state puzzle has no blank picture of its own", None, hint)
@@ -142,13 +171,13 @@ class Illustrator:
             for ask in self._puzzle.asks
             if is_grid(ask.value)
             and (names := {self._puzzle.unknowns[at].name for at in scope_of(ask.value)})
-            and names <= self._shape.read
+            and names <= self.shape.read
         }
 
     def _panels(
         self, known: Pencilling, lit: Collection[Constraint] = (), solved: Evaluator | None = None
     ) -> list[Panel]:
-        shape, entities = self._shape, self._puzzle.entities
+        shape, entities = self.shape, self._puzzle.entities
         values = solved or Evaluator(known.assignment(shape.start))
         panels: list[Panel] = []
         if any(figure.kind != "caption" for figure in shape.board.figures):
@@ -189,8 +218,10 @@ def _captions(shown: list[Shown]) -> list[str]:
     return [safe_text(text) for text in texts if text is not None]
 
 
-def _in_words(constraints: list[Constraint], sentences: dict[Constraint, str]) -> list[str]:
-    """Their labels, each once. A rule with very many is given by the first, and a count."""
+def _in_words(
+    constraints: list[Constraint], sentences: dict[Constraint, str]
+) -> list[tuple[str, bool]]:
+    """Their labels, and which are rules. One with very many is given by the first, and a count."""
     check_size(sum(each.role != RULE for each in constraints), MOST_ROWS, "clues to write out")
     statements: dict[object, list[Constraint]] = {}
     for each in constraints:
@@ -209,7 +240,7 @@ def _in_words(constraints: list[Constraint], sentences: dict[Constraint, str]) -
         if count > _MOST_LIKE_RULES:
             labels = {same[0]: f"{labels[same[0]]}, and {count - 1:,} more like it"}
         texts |= labels
-    return list(dict.fromkeys(safe_text(texts[each]) for each in constraints if each in texts))
+    return [(safe_text(texts[each]), each.role == RULE) for each in constraints if each in texts]
 
 
 def _grid_rules(grid: Entities | None) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import accumulate, combinations, product
 from typing import Any, Final
 
@@ -16,7 +17,7 @@ from csp_engine.pictures.panels import Panel, Strokes, table
 from csp_engine.pictures.pencilling import Candidates, Pencilling
 
 _MOST_BOXES: Final = 10_000
-_BOX: Final = 20
+BOX: Final = 20
 _BAND: Final = 22  # holds a category's name
 _TEXT: Final = 13
 _LONGEST_NAME: Final = 200
@@ -42,32 +43,63 @@ def entity_table(entities: Entities, known: Pencilling) -> Panel:
     return table(rows, True, changed, widths, key=list(categories).index(entities.order))
 
 
+@dataclass(frozen=True)
+class Box:
+    """Where the staircase pairs two items, each given by its category and its place there."""
+
+    x: int
+    y: int
+    pair: tuple[tuple[str, int], tuple[str, int]]
+
+
+def boxes(entities: Entities) -> list[Box]:
+    across, down, xs, ys = _layout(entities)
+    return [
+        Box(xs[c] + j * BOX, ys[r] + i * BOX, ((upper, i), (other, j)))
+        for r, upper in enumerate(down)
+        for c, other in enumerate(across[: len(across) - r])
+        for i, j in product(*(range(len(entities.categories[name])) for name in (upper, other)))
+    ]
+
+
+def verdicts(entities: Entities, paired: list[Box], candidates: Candidates) -> list[bool | None]:
+    """For each box, whether its two items share a row, if that is known."""
+    rows = {
+        name: entities.possible_rows(name, lambda unknown: candidates.get(unknown, unknown.domain))
+        for name in entities.categories
+    }
+    return [_verdict(*(rows[name][at] for name, at in box.pair)) for box in paired]
+
+
+def _layout(entities: Entities) -> tuple[list[str], list[str], list[int], list[int]]:
+    """The categories across and down, and where their blocks start."""
+    names = list(entities.categories)
+    across, down = names[1:], [names[0], *names[:1:-1]]
+    left, top = (_BAND + _room(entities, side) for side in (down, across))
+    return across, down, _starts(entities, across, left), _starts(entities, down, top)
+
+
 def staircase(entities: Entities, known: Pencilling) -> Panel | None:
     """None if there is nothing to pair, or too much to read."""
-    names = list(entities.categories)
     sizes = {name: len(items) for name, items in entities.categories.items()}
     if not 0 < sum(a * b for a, b in combinations(sizes.values(), 2)) <= _MOST_BOXES:
         return None
-    across, down = names[1:], [names[0], *names[:1:-1]]
-    left, top = (_BAND + _room(entities, side) for side in (down, across))
-    xs, ys = _starts(entities, across, left), _starts(entities, down, top)
-    now = _whereabouts(entities, known.candidates)
-    before = _whereabouts(entities, known.before)
+    across, down, xs, ys = _layout(entities)
+    left, top, paired = xs[0], ys[0], boxes(entities)
     ground, marks, rules = Strokes(), Strokes(), Strokes()
     for r, upper in enumerate(down):
         for c, other in enumerate(across[: len(across) - r]):
-            x, y, width, height = xs[c], ys[r], sizes[other] * _BOX, sizes[upper] * _BOX
-            for k in range(_BOX, width, _BOX):
+            x, y, width, height = xs[c], ys[r], sizes[other] * BOX, sizes[upper] * BOX
+            for k in range(BOX, width, BOX):
                 rules.line([(x + k, y), (x + k, y + height)], stroke=canvas.FAINT)
-            for k in range(_BOX, height, _BOX):
+            for k in range(BOX, height, BOX):
                 rules.line([(x, y + k), (x + width, y + k)], stroke=canvas.FAINT)
             rules.box(x, y, width, height, fill="none", stroke=canvas.INK, stroke_width=1.5)
-            for i, j in product(range(sizes[upper]), range(sizes[other])):
-                place = (x + j * _BOX, y + i * _BOX)
-                verdict = _verdict(now[upper][i], now[other][j])
-                _mark(marks, place, verdict)
-                if known.changed and verdict is not _verdict(before[upper][i], before[other][j]):
-                    ground.box(*place, _BOX, _BOX, fill=canvas.HIGHLIGHT, class_="changed")
+    now, before = (verdicts(entities, paired, each) for each in (known.candidates, known.before))
+    for box, verdict, earlier in zip(paired, now, before, strict=True):
+        mark_box(marks, (box.x, box.y), verdict)
+        if known.changed and verdict is not earlier:
+            ground.box(box.x, box.y, BOX, BOX, fill=canvas.HIGHLIGHT, class_="changed")
     # The headings across are those down the side, given a quarter turn.
     side = drawsvg.Group(_headings(entities, down, left, top, False), font_size=_TEXT)
     head = drawsvg.Group(
@@ -79,7 +111,7 @@ def staircase(entities: Entities, known: Pencilling) -> Panel | None:
 
 def _starts(entities: Entities, names: list[str], first: int) -> list[int]:
     """Where each category's block starts, and the last ends."""
-    return list(accumulate((len(entities.categories[x]) * _BOX for x in names), initial=first))
+    return list(accumulate((len(entities.categories[x]) * BOX for x in names), initial=first))
 
 
 def _room(entities: Entities, names: list[str]) -> int:
@@ -98,7 +130,7 @@ def _headings(
 ) -> Iterator[Any]:
     band = -_BAND if turned else 0
     for name, y in zip(names, _starts(entities, names, start), strict=False):
-        block = len(entities.categories[name]) * _BOX
+        block = len(entities.categories[name]) * BOX
         yield drawsvg.Rectangle(band, y + 1, _BAND, block - 2, rx=3, fill=canvas.WASH)
         centre = (band + _BAND / 2, y + block / 2)
         turn = f"rotate({90 if turned else -90} {tidy(centre[0])} {tidy(centre[1])})"
@@ -108,15 +140,8 @@ def _headings(
         yield label(text, *centre, size, text_anchor="middle", font_weight="bold", transform=turn)
         x, anchor = (6 - depth, None) if turned else (depth - 6, "end")
         items = enumerate(entities.categories[name])
-        texts = [label(_name(item), x, y + (k + 0.5) * _BOX) for k, item in items]
+        texts = [label(_name(item), x, y + (k + 0.5) * BOX) for k, item in items]
         yield drawsvg.Group(texts, text_anchor=anchor)
-
-
-def _whereabouts(entities: Entities, candidates: Candidates) -> dict[str, list[Rows]]:
-    return {
-        name: entities.possible_rows(name, lambda unknown: candidates.get(unknown, unknown.domain))
-        for name in entities.categories
-    }
 
 
 def _verdict(a: Rows, b: Rows) -> bool | None:
@@ -126,10 +151,10 @@ def _verdict(a: Rows, b: Rows) -> bool | None:
     return None if a[1].isdisjoint(b[1]) else True
 
 
-def _mark(marks: Strokes, corner: tuple[int, int], verdict: bool | None) -> None:
+def mark_box(marks: Strokes, corner: tuple[int, int], verdict: bool | None) -> None:
     x, y = corner
     if verdict:
         tick = [(x + 4, y + 11), (x + 8, y + 15), (x + 16, y + 5)]
         marks.line(tick, stroke=canvas.GOOD, stroke_width=2.8, class_="ticks")
     elif verdict is False:
-        marks.cross(x + _BOX / 2, y + _BOX / 2, 3, stroke=canvas.MUTED, class_="crosses")
+        marks.cross(x + BOX / 2, y + BOX / 2, 3, stroke=canvas.MUTED, class_="crosses")

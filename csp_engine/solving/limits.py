@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
 
-from csp_engine.model.deadline import MEMORY_LIMIT, Deadline, StoppedError
+from csp_engine.model.deadline import (
+    MEMORY_LIMIT,
+    Deadline,
+    MemoryLimitError,
+    OutOfTimeError,
+    StoppedError,
+)
 
 
 class LimitError(Exception):
@@ -55,6 +61,11 @@ class Limits(Deadline):
         self.check()
         if self.progress is not None:
             self.progress()
+
+    def raise_if_reached(self) -> None:
+        """For work that is worth nothing unless its search came to an end."""
+        if self.reached is not None:
+            raise MemoryLimitError if self.reached == MEMORY_LIMIT else OutOfTimeError
 
     def stats(self) -> Stats:
         return Stats(self.nodes, self.failures, perf_counter() - self.started)

@@ -26,6 +26,7 @@ LABELLED_TAGS: Final = {
     "when": syntax.WHEN,
     "cost": syntax.COST,
 }
+_DRAWABLE: Final = (syntax.RULE, syntax.CLUE, syntax.ALWAYS)
 _MOVE_PARTS: Final = (syntax.WHEN, syntax.SET, syntax.COST)
 # Besides `let`, `for` and `if`, which go anywhere.
 _ALLOWED: Final = {
@@ -33,7 +34,10 @@ _ALLOWED: Final = {
         [syntax.RULE, syntax.CLUE, syntax.PREFER, syntax.ASK, syntax.DRAW],
         "`rule`, `clue`, `prefer`, `ask`, `draw`",
     ),
-    "candidates": ([syntax.CLUE, syntax.GIVEN, syntax.RULE], "`clue`, `given`, `rule`"),
+    "candidates": (
+        [syntax.CLUE, syntax.GIVEN, syntax.RULE, syntax.ALWAYS],
+        "`clue`, `given`, `rule`, `always`",
+    ),
     "move": ([syntax.WHEN, syntax.SET, syntax.COST], "`when`, `set`, `cost`"),
 }
 
@@ -57,6 +61,8 @@ def check_places(statements: list[Statement], block: str = "", depth: int = 0) -
                     statement.span,
                     f"the block takes {words}, `let`, `for` and `if`",
                 )
+        elif isinstance(statement, syntax.Labelled) and tag == syntax.ALWAYS and statement.drawn:
+            raise _undrawable(statement.drawn)
         elif tag in _MOVE_PARTS:
             raise PuzzleError(
                 "`when`, `set` and `cost` belong inside a `move`",
@@ -90,12 +96,16 @@ def drawn_as(statement: Statement, marks: syntax.Draw | None) -> Statement:
         return statement
     if isinstance(statement, syntax.Given):  # noqa: SIM114
         statement.drawn = marks
-    elif isinstance(statement, syntax.Labelled) and statement.tag in (syntax.RULE, syntax.CLUE):
+    elif isinstance(statement, syntax.Labelled) and statement.tag in _DRAWABLE:
         statement.drawn = marks
     else:
-        message = "only a rule, a clue or a `given` can be `drawn as` marks"
-        raise PuzzleError(message, marks.span, "give them a `draw` of their own")
+        raise _undrawable(marks)
     return statement
+
+
+def _undrawable(marks: syntax.Draw) -> PuzzleError:
+    message = "only a rule, a clue or a `given` can be `drawn as` marks"
+    return PuzzleError(message, marks.span, "give them a `draw` of their own")
 
 
 def _draw(calls: list[syntax.Call], span: Span, on_corners: bool) -> object:

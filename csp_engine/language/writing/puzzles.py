@@ -14,6 +14,7 @@ from csp_engine.language.grounding.sites import Site, Unroller, outer_frame
 from csp_engine.language.reading.build_statements import LABELLED_TAGS
 from csp_engine.language.reading.parser import parse_expression
 from csp_engine.language.syntax import For, If, Labelled, Let, Statement
+from csp_engine.language.writing.comments import commented, opening_comment
 from csp_engine.language.writing.expressions import OPERAND, Unparser, pattern_names
 from csp_engine.language.writing.literals import Speller, is_word
 from csp_engine.language.writing.sites import site_text
@@ -22,7 +23,7 @@ from csp_engine.model.printing import escaped
 from csp_engine.model.puzzle import Puzzle
 
 _WORD: Final = re.compile(r"[^\x00-/:-@\[-^`{-\x7f]+")
-_STRING: Final = re.compile(r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"')
+_STRING: Final = re.compile(r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|#.*')
 _KEYWORDS: Final = {tag: word for word, tag in LABELLED_TAGS.items()}
 
 
@@ -50,6 +51,7 @@ class PuzzleWriter:
         self.dropped = {(each.span, each.label.text()) for each in stated - present}
         self.passages: list[_Passage] = []
         self.unparsers: dict[object, Unparser] = {}  # for the candidates of each namespace
+        self.opening: list[str] = []  # a generator's own is about generating
         self.declared: set[str] = set()
         self.defined: set[str] = set()
         self.params: dict[str, str] = {}  # as written
@@ -77,7 +79,7 @@ class PuzzleWriter:
         asks = [each.text for each in needed if each.is_question]
         title = self.puzzle.title
         sections = [
-            "" if title is None else f'title "{escaped(title)}"',
+            "\n".join(self.opening + ([] if title is None else [f'title "{escaped(title)}"'])),
             "\n".join([passage.text for passage in passages]),
             clues,
             "\n".join(asks),
@@ -103,6 +105,8 @@ class PuzzleWriter:
                 self._branch(file, statement.yes if holds else statement.no, unparser)
             elif isinstance(statement, syntax.Include):
                 included = file.includes[statement]
+                if included.statements and included.title == self.puzzle.title:
+                    self.opening = opening_comment(included.statements[0].span.source)
                 inner = Unparser(self.speller, dict(unparser.names), dict(unparser.functions))
                 self._block(included, included.statements, inner)
                 unparser.names = inner.names | unparser.names
@@ -111,7 +115,10 @@ class PuzzleWriter:
                 own = Unparser(self.speller, dict(unparser.names), dict(unparser.functions))
                 self.unparsers[self.grounder.scopes[statement].namespace] = own
             elif statement.tag != syntax.TITLE:
-                self.passages.append(self._passage(statement, unparser))
+                passage = self._passage(statement, unparser)
+                if passage.text and not isinstance(statement, syntax.Param):
+                    passage.text = "\n".join(commented(passage.text.split("\n"), statement.span))
+                self.passages.append(passage)
 
     def _branch(self, file: File, block: list[Statement], unparser: Unparser) -> None:
         """A constant `if` gives way to the block that it picks, whose `let`s end with it."""
@@ -157,7 +164,9 @@ class PuzzleWriter:
         if isinstance(statement, syntax.Define):
             return self._define(statement, unparser)
         if isinstance(statement, syntax.Var):
-            return _Passage(self._var(statement, unparser), [])
+            text = self._var(statement, unparser)
+            names = [unparser.names[each.name.name] for each in statement.declared]
+            return _Passage(text, names if statement.hidden else [])
         if isinstance(statement, syntax.Enum):
             name = self._declare(statement.name.name, unparser, True)
             return _Passage(f"enum {name}: {self._items(list(self.puzzle.enums[name]))}", [])
@@ -254,7 +263,7 @@ def _words(text: str) -> set[str]:
 
 def _holes(string: re.Match[str]) -> str:
     text = string.group()
-    return f" {text[text.index('{') : text.rfind('}')]} " if "{" in text else " "
+    return f" {text[text.index('{') : text.rfind('}')]} " if "{" in text and text[0] != "#" else " "
 
 
 def _check_all_from_text(puzzle: Puzzle) -> None:
@@ -268,11 +277,12 @@ def _check_all_from_text(puzzle: Puzzle) -> None:
         raise PuzzleError(message, None, "put it in the generator's file, or use `assume`")
 
 
-def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
+def _lines(block: list[Statement], unparser: Unparser, is_inner: bool = False) -> list[str]:
     """Statements that declare nothing beyond their block."""
     outer = list(unparser.bound)
     lines: list[str] = []
     for statement in block:
+        first = len(lines)
         if isinstance(statement, Labelled):
             label = "" if statement.label is None else unparser.template(statement.label) + ": "
             if statement.weight is not None:
@@ -304,12 +314,14 @@ def _lines(block: list[Statement], unparser: Unparser) -> list[str]:
             if statement.no:
                 lines += ["} else {", *_indented(statement.no, unparser)]
             lines.append("}")
+        if is_inner:
+            lines[first:] = commented(lines[first:], statement.span)
     unparser.bound = outer
     return lines
 
 
 def _indented(block: list[Statement], unparser: Unparser) -> list[str]:
-    return ["  " + line for line in _lines(block, unparser)]
+    return ["  " + line for line in _lines(block, unparser, True)]
 
 
 def _top_names(grounder: Grounder) -> set[str]:

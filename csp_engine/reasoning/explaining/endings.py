@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from csp_engine.model.comparisons import match
-from csp_engine.model.deadline import OutOfTimeError
 from csp_engine.model.evaluator import UNDEFINED
 from csp_engine.model.labels import Label
 from csp_engine.model.logic import all_of, defined, negate
@@ -21,8 +20,7 @@ from csp_engine.solving.solutions import Assignment
 def first_solution(session: Session, limits: Limits) -> Assignment | None:
     """An optimal one, if there is an objective."""
     solutions = session.assignments(limits).take(1)
-    if limits.reached is not None:
-        raise OutOfTimeError
+    limits.raise_if_reached()
     return next((each for each in solutions if isinstance(each, Assignment)), None)
 
 

@@ -8,21 +8,22 @@ from csp_engine.model.evaluator import Evaluator
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.reasoning.generating.deck import Card, Deck, shuffled
 from csp_engine.solving.limits import Limits
-from csp_engine.solving.outcome import Satisfied
-from csp_engine.solving.solver import Solver
+from csp_engine.solving.outcome import Outcome, Satisfied, Unsatisfiable
+from csp_engine.solving.solver import UNLIMITED, Solver
 
 _CARDS_PER_UNKNOWN: Final = 2
+_BUDGET: Final = 3_000_000  # a clue stays if it takes longer to show that it can go
 
 
 @final
 class Chooser:
     """The solutions of `rivals` are the generator's, but for the hidden one."""
 
-    def __init__(self, rivals: Puzzle, deck: Deck, limits: Limits) -> None:
+    def __init__(self, rivals: Puzzle, deck: Deck, cards: list[Card], limits: Limits) -> None:
         self.rivals = rivals
         self.deck = deck
         self.limits = limits
-        self.cards = deck.deal(_CARDS_PER_UNKNOWN * len(rivals.unknowns))
+        self.cards = cards + deck.deal(_CARDS_PER_UNKNOWN * len(rivals.unknowns))
         self.is_on = [False] * len(self.cards)
         self.solver = self._lowered()
         self.turn = int(deck.random.random() * len(deck.kinds))  # the kind that comes next
@@ -30,15 +31,23 @@ class Chooser:
     def _lowered(self) -> Solver:
         return Solver(self.rivals, self.limits, [card.constraint for card in self.cards])
 
-    def _rival(self) -> Satisfied | None:
+    def _rival(self, budget: int) -> Outcome:
         """One that the chosen cards leave."""
         selectors = self.solver.selectors
         chosen = [selectors[at] for at, is_on in enumerate(self.is_on) if is_on]
-        return self.solver.solve(chosen, self.limits).solution()
+        return self.solver.solve(chosen, self.limits, budget).decided()
 
-    def add_until_unique(self) -> bool:
-        """False if some rival meets every candidate."""
-        while (found := self._rival()) is not None:
+    def add_until_unique(self) -> list[object] | None:
+        """Gives a rival that meets every candidate, if there is one."""
+        while True:
+            unused = [at for at, is_on in enumerate(self.is_on) if not is_on]
+            found = self._rival(_BUDGET if unused else UNLIMITED)
+            if isinstance(found, Unsatisfiable):
+                return None
+            if not isinstance(found, Satisfied):  # more clues make the question easier
+                for at in unused[: 1 + len(unused) // 8]:
+                    self.is_on[at] = True
+                continue
             rival = Evaluator(found.assignment())
             at = self._next_against(rival)
             if at >= 0:
@@ -46,11 +55,10 @@ class Chooser:
                 continue
             more = self.deck.against(rival)
             if not more:
-                return False
+                return found.assignment()
             self.cards += more + self.deck.deal(len(self.cards) // 2)
             self.is_on += [False] * (len(self.cards) - len(self.is_on))
             self.solver = self._lowered()
-        return True
 
     def _next_against(self, rival: Evaluator) -> int:
         """A card that the rival breaks, of the next kind in turn that has one; else -1."""
@@ -66,7 +74,7 @@ class Chooser:
         """One pass is enough: a clue that is needed stays so as others go."""
         for at in shuffled([at for at, on in enumerate(self.is_on) if on], self.deck.random):
             self.is_on[at] = False
-            self.is_on[at] = self._rival() is not None
+            self.is_on[at] = not isinstance(self._rival(_BUDGET), Unsatisfiable)
 
     def chosen(self) -> list[Card]:
         return [card for at, card in enumerate(self.cards) if self.is_on[at]]

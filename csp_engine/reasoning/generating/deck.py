@@ -15,10 +15,13 @@ from csp_engine.model.walking import queries_in
 
 @final
 class Card:
-    """A candidate that is true of the hidden solution. `place` is its number in its kind."""
+    """Candidates that are true of the hidden solution, and are taken or left together.
 
-    def __init__(self, site: Site, constraint: Constraint, kind: int, place: int) -> None:
-        self.site = site
+    `place` is its number in its kind.
+    """
+
+    def __init__(self, sites: list[Site], constraint: Constraint, kind: int, place: int) -> None:
+        self.sites = sites
         self.constraint = constraint
         self.kind = kind
         self.place = place
@@ -49,7 +52,7 @@ class Deck:
                 hint = "what it means depends on the clues above it, so state it as a fixed clue"
                 raise PuzzleError("a candidate cannot use `knows`", constraint.span, hint)
             if isinstance(constraint.condition, Expr) and self.hidden.value(constraint.condition):
-                return Card(site, constraint, kind, place)
+                return Card([site], constraint, kind, place)
         return None
 
     def deal(self, count: int) -> list[Card]:

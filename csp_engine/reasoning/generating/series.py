@@ -11,6 +11,7 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.interpreter import DEEP_RECURSION, CollectorPause
 from csp_engine.reasoning.explaining.grading import DIFFICULTIES, grade
 from csp_engine.reasoning.generating.generator import Generator
+from csp_engine.reasoning.generating.symmetry import SYMMETRIES
 from csp_engine.solving.limits import Limits
 from csp_engine.solving.session import Session
 from csp_engine.solving.solutions import Assignment
@@ -30,9 +31,18 @@ class NewPuzzle:
 
 
 class PuzzleSeries:
-    """Each puzzle depends only on the seed and on its number."""
+    """Each puzzle depends only on the options, the seed and its number."""
 
-    def __init__(self, session: Session, seed: int, difficulty: str | None, limits: Limits) -> None:
+    def __init__(
+        self,
+        session: Session,
+        seed: int,
+        difficulty: str | None,
+        limits: Limits,
+        symmetry: str | None = None,
+    ) -> None:
+        if symmetry is not None and symmetry not in SYMMETRIES:
+            raise ValueError(f"symmetry must be one of {', '.join(SYMMETRIES)}, not {symmetry!r}")
         if difficulty is not None and difficulty not in DIFFICULTIES:
             choices = ", ".join(DIFFICULTIES)
             raise ValueError(f"difficulty must be one of {choices}, not {difficulty!r}")
@@ -46,6 +56,7 @@ class PuzzleSeries:
         self._session = session
         self._seed = seed
         self._difficulty = difficulty
+        self._symmetry = symmetry
         self._limits = limits
         if Generator not in session.cache:
             with DEEP_RECURSION:
@@ -58,7 +69,9 @@ class PuzzleSeries:
         difficulty, limits = self._difficulty, self._limits
         # Grading leaves garbage; choosing only makes many short-lived objects.
         with DEEP_RECURSION, nullcontext() if difficulty else CollectorPause():
-            source, clues, solution = self._generator.make(self._seed, number, difficulty, limits)
+            source, clues, solution = self._generator.make(
+                self._seed, number, difficulty, self._symmetry, limits
+            )
         if graded and difficulty is None:
             difficulty = grade(solution.puzzle, limits)[0]
         return NewPuzzle(source, clues, solution, difficulty)
@@ -72,7 +85,7 @@ class PuzzleSeries:
             return
         from csp_engine.parallel.ordering import mapped
 
-        making = _Making(self._session, self._seed, self._difficulty, graded)
+        making = _Making(self._session, self._seed, self._difficulty, self._symmetry, graded)
         with closing(mapped(executor, making, numbers, self._limits, "puzzle")) as results:
             for source, clues, values, difficulty in results:
                 solution = Assignment(self._generator.puzzle, values.copy)
@@ -86,9 +99,10 @@ class _Making:
     session: Session
     seed: int
     difficulty: str | None
+    symmetry: str | None
     graded: bool
 
     def __call__(self, number: int, limits: Limits) -> Any:
-        series = PuzzleSeries(self.session, self.seed, self.difficulty, limits)
+        series = PuzzleSeries(self.session, self.seed, self.difficulty, limits, self.symmetry)
         made = series.puzzle(number, self.graded)
         return made.source, made.clues, made.solution.by_number, made.difficulty
