@@ -8,6 +8,7 @@ import pytest
 
 import csp_engine as csp
 from csp_engine.api.model import session_of
+from csp_engine.links.urls import read_link
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.evaluator import Evaluator
 from csp_engine.plugins import registry
@@ -17,6 +18,16 @@ SMALL = {
     "sudoku-generator": {"box": 2},
     "knights-and-knaves-generator": {"islanders": 4},
     "slitherlink-generator": {"height": 3, "width": 3},
+}
+BOARDS = {
+    "killer-sudoku-generator": {"box": 2},
+    "kenken-generator": {"n": 4},
+    "futoshiki-generator": {"n": 4},
+    "skyscrapers-generator": {"n": 4},
+    "binairo-generator": {"size": 6},
+    "masyu-generator": {"height": 6, "width": 6},
+    "nurikabe-generator": {"height": 5, "width": 6},
+    "fillomino-generator": {"height": 4, "width": 5, "largest": 5},
 }
 ODD = ['a "b"', "back\\slash", "{brace}", "if", "挪威", "“curly”", "x # y", "tab\t", "it's", "in"]
 CANDIDATES = [
@@ -233,3 +244,62 @@ def test_a_change_to_the_model_reaches_the_next_puzzle():
     first = model.generate().solution["x"]
     model.assume(f"x != {first}")
     assert f"clue x != {first}" in model.generate().source
+
+
+@pytest.mark.parametrize(
+    ("symmetry", "image"),
+    [
+        ("half-turn", lambda r, c: (10 - r, 10 - c)),
+        ("quarter-turn", lambda r, c: (c, 10 - r)),
+        ("mirror", lambda r, c: (r, 10 - c)),
+        ("diagonal", lambda r, c: (c, r)),
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "params"), [("sudoku", {}), ("slitherlink", {"height": 9, "width": 9})]
+)
+def test_clues_are_placed_with_the_symmetry(name, params, symmetry, image):
+    made = csp.load(f"{name}-generator", **params).generate(symmetry=symmetry)
+    [grid] = [x for x in read_link(read_back(made).to_link())[1].values() if isinstance(x, list)]
+    places = {(r, c) for r in range(1, 10) for c in range(1, 10) if grid[r - 1][c - 1] is not None}
+    assert len(places) == len(made.clues) < 70
+    assert {image(*place) for place in places} == places
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "cause"),
+    [
+        ("zebra", {}, "no board"),
+        ("slitherlink", {"width": 4}, "square"),
+        ("kenken", {"n": 4}, "`always`"),
+    ],
+)
+def test_a_symmetry_that_cannot_be(name, params, cause):
+    with pytest.raises(csp.PuzzleError, match=cause):
+        csp.load(f"{name}-generator", **params).generate(symmetry="diagonal")
+
+
+def test_each_difficulty_hides_another_solution():
+    generator = csp.load("sudoku-generator")
+    made = [generator.generate(difficulty=each) for each in (None, "easy", "medium")]
+    assert len({str(each.solution.values) for each in made}) == 3
+
+
+def test_comments_draws_and_says_are_written():
+    source = csp.loads(
+        """var x[1..2, 1..2] in 1..2
+        # No digit repeats.
+        for row in rows(x) { rule distinct(row) }  # across
+        draw symbol("star", (1, 3))
+        say x[p]: "the gem at {cell(p)}"
+        candidates { given x from value(x) }"""
+    ).generate().source
+    assert all(text in source for text in ("# No digit repeats.", "# across", 'symbol("star"'))
+    assert "the gem at" in csp.loads(source).explain().steps[-1].text
+
+
+def test_an_always_clue_is_written_though_it_is_redundant():
+    text = 'var x in 1..3\ncandidates {{ always "kept": {}\n clue x = value(x) }}'
+    assert "kept" in csp.loads(text.format("x > 0")).generate().clues
+    with pytest.raises(csp.PuzzleError, match="false of a hidden solution"):
+        csp.loads(text.format("x != value(x)")).generate()

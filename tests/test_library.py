@@ -11,7 +11,7 @@ import pytest
 import csp_engine as csp
 from csp_engine.loading.library import bundled_puzzles
 from tests.genres import CHECKERS as GENRES
-from tests.test_generating import SMALL as GENERATORS
+from tests.test_generating import BOARDS, SMALL
 from tests.test_state_library import COSTS as STATE_PUZZLES
 
 WAYS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
@@ -26,7 +26,7 @@ COUNTS = {
     "map-colouring": 18,
     "queens": 92,
 }
-TESTED_ELSEWHERE = {*STATE_PUZZLES, *GENERATORS, *GENRES}
+TESTED_ELSEWHERE = {*STATE_PUZZLES, *SMALL, *BOARDS, *GENRES}
 
 
 @pytest.mark.parametrize("name", sorted({p.name for p in bundled_puzzles()} - TESTED_ELSEWHERE))

@@ -73,7 +73,7 @@ def kenken(puzzle: Params) -> Encoding:
         else:
             digits = [d for d in range(1, n + 1) if op != "*" or target % d == 0]
             rows = product(digits, repeat=len(held))
-            model.add_allowed_assignments(held, [row for row in rows if _makes(row, op, target)])
+            model.add_allowed_assignments(held, [row for row in rows if makes(row, op, target)])
     return Encoding(model, list(digit.values()))
 
 
@@ -85,7 +85,7 @@ def skyscrapers(puzzle: Params, tables: bool = False) -> Encoding:
         for view, wanted in zip(own, puzzle[side], strict=True):
             heights = [digit[p] for p in view]
             if wanted and tables and n <= _LONGEST_TABLED_VIEW:
-                model.add_allowed_assignments(heights, _orders(n, wanted))
+                model.add_allowed_assignments(heights, orders(n, wanted))
             elif wanted:
                 _seen(model, heights, wanted)
     return Encoding(model, list(digit.values()))
@@ -105,18 +105,18 @@ def _seen(model: Any, heights: Sequence[Any], wanted: int) -> None:
 
 
 @cache
-def _orders(n: int, wanted: int) -> list[tuple[int, ...]]:
+def orders(n: int, wanted: int) -> list[tuple[int, ...]]:
     return [order for order in permutations(range(1, n + 1)) if visible(order) == wanted]
 
 
-def _makes(digits: Sequence[int], op: str, target: int) -> bool:
+def makes(digits: Sequence[int], op: str, target: int) -> bool:
     if op == "*":
         return prod(digits) == target
     if op == "-":
         return 2 * max(digits) - sum(digits) == target
     if op == "/":
         return max(digits) ** 2 == target * prod(digits)
-    return sum(digits) == target or any(_makes(digits, other, target) for other in "*-/")
+    return sum(digits) == target or any(makes(digits, other, target) for other in "*-/")
 
 
 def _givens(grid: Sequence[Sequence[int]]) -> dict[Cell, int]:

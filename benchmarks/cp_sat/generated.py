@@ -1,4 +1,4 @@
-"""The four bundled generators' genres on CP-SAT, read from English labels or from givens.
+"""Four bundled generators' genres on CP-SAT, read from English labels or from givens.
 
 Nothing here uses the engine: each model comes from the text of a generated file.
 """
@@ -9,13 +9,16 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
+from time import perf_counter
 from typing import Any
 
 from ortools.sat.python import cp_model
 
-from cp_sat.solving import new_model, new_solver
+from cp_sat.generated_boards import BY_TITLE
+from cp_sat.solving import new_model, new_solver, up_to_two
 
 _SECONDS = 60.0
+_NO_LP = {"linearization_level": 0}
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ def slitherlink(height: int, width: int) -> Genre:
 
 def read(source: str) -> Genre:
     """The model of a generated file, with its clues."""
-    title = source.split('"')[1]
+    title = _title_of(source)
     if title == "Sudoku":
         genre = sudoku()
     elif title == "Slitherlink":
@@ -151,12 +154,21 @@ def forbid(genre: Genre, values: list[int]) -> None:
 
 
 def is_unique(source: str) -> bool:
+    if encoder := BY_TITLE.get(_title_of(source)):
+        found_two = up_to_two(encoder(source), _NO_LP, False, perf_counter() + 10 * _SECONDS)
+        if found_two is None:
+            raise SystemExit("CP-SAT gave no answer in time")
+        return len(found_two) == 1
     genre = read(source)
     found = solution(genre, {})
     if found is None:
         return False
     forbid(genre, found)
     return solution(genre, {}) is None
+
+
+def _title_of(source: str) -> str:
+    return str(re.findall(r'^title "(.*)"', source, re.MULTILINE)[0])
 
 
 def _numbers(label: str) -> list[int]:

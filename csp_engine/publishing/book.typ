@@ -13,15 +13,14 @@
   picture(drawing.svg, width: width * calc.min(most, room.width / width, room.height / height))
 })
 
-#let caption(number, aside) = block(sticky: true, below: 0pt, inset: (bottom: 1mm))[
+#let caption(number, aside) = block(sticky: true, below: 0pt, inset: (bottom: 2mm))[
   #text(size: 13pt, weight: "bold", str(number)) #h(2mm) #text(fill: muted, aside)
 ]
 
-#let opening(kind) = {
+#let opening(kind) = block(inset: (bottom: 5mm), below: 0pt, {
   heading(kind.title)
   if kind.rules.len() > 0 { list(..kind.rules) }
-  v(3mm)
-}
+})
 
 #let words(puzzle) = {
   if puzzle.clues.len() > 0 { enum(..puzzle.clues) }
@@ -72,7 +71,7 @@
     }
   } else {
     sheets(kind.puzzles, data.per_page, opening(kind), puzzle => grid(
-      rows: (auto, auto, 1fr),
+      columns: 1fr, rows: (auto, auto, 1fr),
       caption(puzzle.number, puzzle.difficulty),
       words(puzzle),
       align(center, fitted(puzzle.blank, 1.05)),
@@ -83,7 +82,7 @@
 #let solved = data.kinds.map(kind => kind.puzzles.map(puzzle => (kind.title, puzzle))).join()
 #let answer((title, puzzle)) = block(breakable: puzzle.answers.join("", default: "").len() > 600, {
   caption(puzzle.number, title)
-  if puzzle.solution != none { block(height: 52mm, above: 0pt, fitted(puzzle.solution, 0.6)) }
+  if puzzle.solution != none { block(above: 0pt, below: 2mm, fitted(puzzle.solution, 0.6)) }
   set text(size: 9pt)
   for line in puzzle.answers { par(line) }
 })

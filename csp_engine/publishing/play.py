@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
+from typing import Any, Final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.sayings import Phrasebook
@@ -22,11 +22,16 @@ from csp_engine.solving.limits import Limits
 from csp_engine.solving.session import Session
 from csp_engine.solving.solutions import Assignment
 
+_WHAT_PLAYS: Final = (
+    "play takes a logic grid, or a board whose cells or edges each `draw` one unknown"
+)
+
 
 def play_page(session: Session, limits: Limits) -> str:
     puzzle, illustrator = session.puzzle, Illustrator(session.puzzle)
-    explainer = Explainer(session, limits)
-    sheet = _sheet(session, illustrator)
+    if puzzle.system is not None:
+        raise PuzzleError("a state puzzle cannot be played on a page", None, _WHAT_PLAYS)
+    sheet, explainer = _sheet(session, illustrator), Explainer(session, limits)
     solutions = session.assignments(limits).take(2)
     limits.raise_if_reached()
     if len(solutions) != 1 or not isinstance(solution := solutions[0], Assignment):
@@ -58,9 +63,8 @@ def play_page(session: Session, limits: Limits) -> str:
     return Template(folder.joinpath("play.html").read_text("utf-8")).substitute(
         title=escape(harmless(puzzle.title or "A puzzle")),
         board=board,
-        clues="\n".join(
-            f"<li>{escape(text)}</li>" for text in [*blank.statements, *aims, *blank.questions]
-        ),
+        clues="\n".join(f"<li>{escape(text)}</li>" for text in blank.statements),
+        aims="\n".join(f"<p>{escape(text)}</p>" for text in [*aims, *blank.questions]),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=folder.joinpath("play.js").read_text("utf-8"),
     )
@@ -78,9 +82,8 @@ def _sheet(session: Session, illustrator: Illustrator) -> Worksheet:
             x.name for x in shape.shown if x.name not in entered and shape.start[x.number] is None
         ]
     if missing or not sheet.slots:
-        hint = "play takes a logic grid, or one board whose cells or edges each `draw` one unknown"
         what = f"`{missing[0]}`" if missing else "anything"
-        raise PuzzleError(f"the page has no place to enter {what}", None, hint)
+        raise PuzzleError(f"the page has no place to enter {what}", None, _WHAT_PLAYS)
     return sheet
 
 

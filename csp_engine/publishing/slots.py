@@ -89,7 +89,7 @@ def board_sheet(shape: Shape, board: Board, phrasebook: Phrasebook) -> Worksheet
     layers = board.layers(given)
     if layers.extent is not None:
         number_lines(layers, layers.extent)
-    layers.shapes.append(drawsvg.Group(class_="entries"))
+    layers.shapes.insert(0, drawsvg.Group(class_="entries"))
     readers: dict[Unknown, list[Figure]] = {}
     for figure in board.figures:
         if len(figure.reads) == 1 and figure.is_fixed and figure.places:

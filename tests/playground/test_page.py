@@ -276,3 +276,11 @@ def test_nothing_overflows_a_phone(page):
     press(page, "Explain")
     expect(page.locator("#stepper img")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_pasted_link_is_its_puzzle(page):
+    write(page, "https://puzz.link/p?slither/3/3/3bdh")
+    settled(page, UNIQUE)
+    write(page, "https://puzz.link/p?slither/3/3/3b")
+    settled(page, "Error on line 1")
+    expect(page.locator(".remark")).to_contain_text("cut off")

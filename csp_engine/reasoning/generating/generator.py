@@ -32,6 +32,7 @@ MAX_ATTEMPTS: Final = 200
 _MAX_OVERSHOOTS: Final = 8
 _FIRST_BUDGET: Final = 200_000
 _MAX_MENDS: Final = 60  # of one hidden solution
+_MAX_SYMMETRIC_MENDS: Final = 600
 _REACHES: Final = (1, 2, 2, 3, 3, 4)  # of a mend, in cells
 _MENDING_BUDGET: Final = 1_000_000
 
@@ -86,22 +87,28 @@ class Generator:
 
         Where no clue can tell it from one, only that part of the board is drawn again.
         """
-        hidden = self._draw_solution(random)
-        for _ in range(_MAX_MENDS):
-            chooser = self._chooser(hidden.assignment(), random)
-            rival = chooser.add_until_unique()
-            if rival is None:
-                return hidden, chooser
+        hidden = kept = self._draw_solution(random)
+        orbits, points = 0, list[tuple[int, int]]()
+        for _ in range(_MAX_MENDS if self.symmetry is None else _MAX_SYMMETRIC_MENDS):
             values = hidden.assignment()
-            unsure = [
-                x
-                for x in self.puzzle.unknowns
-                if not x.hidden and values[x.number] != rival[x.number]
-            ]
-            points = [point for unknown in unsure for point in points_of(unknown)]
+            deck = self._deck(values, random)
+            cards = [] if self.symmetry is None else self.symmetry.orbits(deck)
+            # Where few places can hold a clue, few have a partner: no mend may lose any.
+            if len(cards) >= orbits:
+                kept, orbits = hidden, len(cards)
+                chooser = Chooser(self._rivals(values), deck, cards, self.limits)
+                rival = chooser.add_until_unique()
+                if rival is None:
+                    return hidden, chooser
+                points = [
+                    point
+                    for x in self.puzzle.unknowns
+                    if not x.hidden and values[x.number] != rival[x.number]
+                    for point in points_of(x)
+                ]
             if not points or self.solver.optimiser is not None:
                 break
-            mended = self._redrawn(hidden, points[int(random.random() * len(points))], random)
+            mended = self._redrawn(kept, points[int(random.random() * len(points))], random)
             if mended is None:
                 break
             hidden = mended
@@ -142,11 +149,9 @@ class Generator:
                     return outcome
             budget *= 2
 
-    def _chooser(self, assignment: list[object], random: Random) -> Chooser:
+    def _deck(self, assignment: list[object], random: Random) -> Deck:
         hidden = Evaluator(assignment)
         self.offers.suppose(hidden, self.limits)
-        rivals = as_good_as(self.puzzle, assignment)  # it is a best one, so only a tie rivals it
-        rivals.constraints.append(unnamed(differs(self.puzzle, assignment)))
         kinds, always = self.offers.kinds()
         self.always = {site: self.offers.unroller.ground(site) for site in always}
         for constraint in self.always.values():
@@ -156,10 +161,13 @@ class Generator:
             if self.symmetry is not None:
                 message = "a clue that is `always` written cannot be placed symmetrically"
                 raise PuzzleError(message, constraint.span)
+        return Deck(kinds, self.offers.unroller, hidden, random)
+
+    def _rivals(self, assignment: list[object]) -> Puzzle:
+        rivals = as_good_as(self.puzzle, assignment)  # it is a best one, so only a tie rivals it
+        rivals.constraints.append(unnamed(differs(self.puzzle, assignment)))
         rivals.constraints += self.always.values()
-        deck = Deck(kinds, self.offers.unroller, hidden, random)
-        cards = [] if self.symmetry is None else self.symmetry.orbits(deck)
-        return Chooser(rivals, deck, cards, self.limits)
+        return rivals
 
     def _eased(self, chooser: Chooser, difficulty: str) -> list[Card] | None:
         """Add clues while it is too hard, passing over those that make it too easy."""

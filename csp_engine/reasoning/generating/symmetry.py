@@ -11,6 +11,7 @@ from csp_engine.language.syntax import Labelled
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.expressions import Unknown
 from csp_engine.model.logic import all_of
+from csp_engine.model.marks import Mark
 from csp_engine.model.puzzle import CLUE, Constraint, Puzzle
 from csp_engine.model.values import has_unknown, key_of
 from csp_engine.model.walking import scope_of
@@ -37,9 +38,8 @@ class Symmetry:
         if not points:
             raise PuzzleError("this puzzle has no board, so its clues can have no symmetry")
         rows, columns = [r for r, _ in points], [c for _, c in points]
-        if name in ("quarter-turn", "diagonal") and max(rows) - min(rows) != max(columns) - min(
-            columns
-        ):
+        is_square = max(rows) - min(rows) == max(columns) - min(columns)
+        if name in ("quarter-turn", "diagonal") and not is_square:
             raise PuzzleError(f"only a square board can have the symmetry `{name}`")
         marks = [mark for drawing in puzzle.drawings for mark in drawing.marks()]
         back = any(mark.on_corners and has_unknown(mark.arguments) for mark in marks)
@@ -60,10 +60,8 @@ class Symmetry:
                 spots.append(spot)
             if first == min(spots) and all(spot in placed for spot in spots):
                 cards = [placed[spot] for spot in spots]
-                own, condition = (
-                    cards[0].constraint,
-                    all_of([c.constraint.condition for c in cards]),
-                )
+                own = cards[0].constraint
+                condition = all_of([card.constraint.condition for card in cards])
                 together = Constraint(condition, CLUE, own.label, own.span)
                 orbits.append(Card([card.sites[0] for card in cards], together, 0, 0))
         return [orbits[at] for at in shuffled(list(range(len(orbits))), deck.random)]
@@ -73,20 +71,8 @@ class Symmetry:
         site, reader = card.sites[0], deck.unroller.reader
         statement, places = site.statement, list[Any]()
         if isinstance(statement, Labelled) and statement.drawn is not None:
-            for mark in WrittenDrawing(reader, statement.drawn, site.frame.scope, True).read(
-                reader
-            ):
-                place = (
-                    key_of(mark.arguments[1])
-                    if len(mark.arguments) == 2 and not has_unknown(mark.arguments)
-                    else None
-                )
-                if (
-                    isinstance(place, tuple)
-                    and len(place) == 2
-                    and all(isinstance(x, (int, Fraction)) for x in place)
-                ):
-                    places.append([x - Fraction(mark.on_corners, 2) for x in place])
+            drawing = WrittenDrawing(reader, statement.drawn, site.frame.scope, True)
+            places += filter(None, map(_place_of, drawing.read(reader)))
         scope = scope_of(card.constraint.condition)
         if not places and len(scope) == 1 and len(points_of(self.unknowns[scope[0]])) == 1:
             places += points_of(self.unknowns[scope[0]])
@@ -94,6 +80,18 @@ class Symmetry:
             hint = "draw it at one, as in `drawn as text(n, p)`"
             raise PuzzleError("this candidate has no place on the board", statement.span, hint)
         return places[0][0] - self.middle[0], places[0][1] - self.middle[1]
+
+
+def _place_of(mark: Mark) -> list[Fraction]:
+    if len(mark.arguments) != 2 or has_unknown(mark.arguments):
+        return []
+    place = key_of(mark.arguments[1])
+    if (
+        not isinstance(place, tuple)
+        or [isinstance(x, (int, Fraction)) for x in place] != [True] * 2
+    ):
+        return []
+    return [x - Fraction(mark.on_corners, 2) for x in place]
 
 
 def points_of(unknown: Unknown) -> list[tuple[int, int]]:
