@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import csp_engine as csp
+from tests.test_generating import BOARDS
+
 # The benchmark is a folder of scripts, which import one another by their bare names.
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 
@@ -118,3 +121,14 @@ def test_every_side_checks_the_riddle_alike():
     row = rows.einstein_check()
     for side in (row.ours, *row.peers.values()):
         assert side.read(side.work()) == row.answer
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_cp_sat_confirms_a_generated_board_and_doubts_one_with_a_clue_gone(name):
+    pytest.importorskip("ortools")
+    from cp_sat.generated import is_unique
+
+    lines = csp.load(name, **BOARDS[name]).generate(seed=1).source.splitlines()
+    assert is_unique("\n".join(lines))
+    clues = [at for at, line in enumerate(lines) if line.startswith("clue")]
+    assert not is_unique("\n".join(lines[: clues[len(clues) // 4]]))

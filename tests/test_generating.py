@@ -286,14 +286,18 @@ def test_each_difficulty_hides_another_solution():
 
 
 def test_comments_draws_and_says_are_written():
-    source = csp.loads(
-        """var x[1..2, 1..2] in 1..2
+    source = (
+        csp.loads(
+            """var x[1..2, 1..2] in 1..2
         # No digit repeats.
         for row in rows(x) { rule distinct(row) }  # across
         draw symbol("star", (1, 3))
         say x[p]: "the gem at {cell(p)}"
         candidates { given x from value(x) }"""
-    ).generate().source
+        )
+        .generate()
+        .source
+    )
     assert all(text in source for text in ("# No digit repeats.", "# across", 'symbol("star"'))
     assert "the gem at" in csp.loads(source).explain().steps[-1].text
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-LINK = "https://puzz.link/p?slither/3/3/3bdh"
+LINK = "https://puzz.link/p?slither/3/3/j327d"
 SMALL = ("generate", "sudoku-generator", "--set", "box=2")
 TITLED = 'title "{}"\nvar x in 1..2\nclue "{}": x = 2\n'
 printing = pytest.mark.skipif(not find_spec("typst"), reason="the `print` extra is not installed")

@@ -279,8 +279,8 @@ def test_nothing_overflows_a_phone(page):
 
 
 def test_a_pasted_link_is_its_puzzle(page):
-    write(page, "https://puzz.link/p?slither/3/3/3bdh")
+    write(page, "https://puzz.link/p?slither/3/3/j327d")
     settled(page, UNIQUE)
-    write(page, "https://puzz.link/p?slither/3/3/3b")
+    write(page, "https://puzz.link/p?slither/3/3/j32")
     settled(page, "Error on line 1")
     expect(page.locator(".remark")).to_contain_text("cut off")

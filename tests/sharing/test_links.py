@@ -15,7 +15,7 @@ from tests.conftest import CHECKOUT
 
 PZPR = CHECKOUT / "build/pzpr/node_modules/pzpr"
 SITE = "https://puzz.link/p?"
-SMALL = "slither/3/3/3bdh"
+SMALL = "slither/3/3/j327d"
 SHADING = ["aqre", "canal-view", "chocona", "heyawake", "hitori", "kuromasu", "kurotto", "lits"]
 SHADING += ["nonogram", "norinori", "nurikabe", "nurimisaki", "shimaguni"]
 LOOPS = ["balance-loop", "castle-wall", "country-road", "geradeweg", "masyu", "moon-or-sun"]
@@ -106,15 +106,15 @@ def test_a_link_as_people_paste_it(pasted):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("slither/3/3/3b", "cut off"),
+        ("slither/3/3/j32", "cut off"),
         ("slither/3/3", "cut off"),
-        ("slither/3/3/3bdh3", "does not fit"),
-        ("slither/3/3/3b!h", "does not fit"),
-        ("slither/v:/3/3/3bdh", "variant"),
-        ("slither/f/3/3/3bdh", "variant"),
-        ("slither/99999999/3/3bdh", "side"),
-        ("slither/0/3/3bdh", "side"),
-        ("slithr/3/3/3bdh", "no bundled genre"),
+        ("slither/3/3/j327d3", "does not fit"),
+        ("slither/3/3/j3!7d", "does not fit"),
+        ("slither/v:/3/3/j327d", "variant"),
+        ("slither/f/3/3/j327d", "variant"),
+        ("slither/99999999/3/j327d", "side"),
+        ("slither/0/3/j327d", "side"),
+        ("slithr/3/3/j327d", "no bundled genre"),
         ("nurikabe/2/2/.i", "no number"),
         ("sudoku/6/6/zv", "not square"),
         ("", "no puzz.link URL"),
