@@ -77,7 +77,7 @@ def test_no_book_is_written_from_bad_input(csp):
     for name, cause in causes.items():
         refused = csp("book", "sudoku", name, "--out", "b.pdf")
         assert (refused.exit_code, cause in refused.stderr) == (2, True), refused.stderr
-    assert csp("book", "sudoku", "--out", "b.pdf", "--timeout", "0").exit_code == 3
+    assert csp("book", "sudoku", "--out", "b.pdf", "--timeout", "1e-9").exit_code == 3
     assert not Path("b.pdf").exists()
 
 

@@ -4,6 +4,7 @@ const pzpr = require(process.argv[2]);
 const numbers = (places) => Array.from(places, (place) => place.qnum);
 
 function describe({ link, shaded, lines }) {
+  if (!pzpr.variety(link.split(/[?/]/)[4]).valid) return null;
   const puzzle = new pzpr.Puzzle({ type: "player" }).open(link);
   const { board } = puzzle;
   const rooms = board.roommgr?.enabled ? board.roommgr.components : [];

@@ -20,6 +20,9 @@ SHADING = ["aqre", "canal-view", "chocona", "heyawake", "hitori", "kuromasu", "k
 SHADING += ["nonogram", "norinori", "nurikabe", "nurimisaki", "shimaguni"]
 LOOPS = ["balance-loop", "castle-wall", "country-road", "geradeweg", "masyu", "moon-or-sun"]
 LOOPS += ["simple-loop", "slitherlink"]
+NEWER = ["aqre", "araf", "balance-loop", "battleships", "canal-view", "castle-wall", "geradeweg"]
+NEWER += ["magnets", "minesweeper", "nonogram", "nurimisaki", "simple-loop", "snake", "suguru"]
+NEWER += ["tents"]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,10 @@ def site():
 
         def ask(link, **answer):
             print(json.dumps({"link": link, **answer}), file=node.stdin, flush=True)
-            return json.loads(node.stdout.readline())
+            reply = json.loads(node.stdout.readline())
+            if reply is None and read_link(link)[0] in NEWER:
+                pytest.skip("this genre is newer than the `pzpr` package")
+            return reply
 
         yield ask
 
@@ -45,13 +51,18 @@ def flat(grid):
 
 
 @pytest.mark.parametrize("name", GENRES)
-def test_a_bundled_puzzle_comes_back_from_the_site(name, site):
+def test_a_link_gives_back_its_puzzle(name):
     model = csp.load(name)
-    link = model.to_link()
+    back = csp.load(model.to_link())
+    assert [x.values for x in back.solve(limit=2).solutions] == [model.solve().solutions[0].values]
+
+
+@pytest.mark.parametrize("name", GENRES)
+def test_a_bundled_puzzle_comes_back_from_the_site(name, site):
+    link = csp.load(name).to_link()
     seen = site(link)
     assert body(seen["link"]) == body(link)
-    back = csp.load(seen["link"])
-    assert [x.values for x in back.solve(limit=2).solutions] == [model.solve().solutions[0].values]
+    assert read_link(seen["link"]) == read_link(link)
     rooms = flat(read_link(link)[1].get("rooms", []))
     own = [[at for at, room in enumerate(rooms) if room == k] for k in set(rooms)]
     assert not rooms or sorted(own) == sorted(map(sorted, seen["rooms"]))

@@ -195,9 +195,14 @@ def test_pencil_undo_reload_check_and_hint(play):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
-    [("hanoi", "state puzzle"), ("queens", "several solutions|no place"), ("word-sum", "no place")],
+    ("source", "cause"),
+    [
+        ('include "hanoi"', "state puzzle"),
+        ("var x[1..2, 1..2] in 1..2", "several solutions"),
+        ("var x[1..2, 1..2] in 1..2\nrule sum(x) = 0", "no solution"),
+        ("var x in 1..2\nvar y in 1..2\nrule x < y\ndraw text(x, (1, 1))", "no place to enter `y`"),
+    ],
 )
-def test_what_cannot_be_played(name, cause):
+def test_what_cannot_be_played(source, cause):
     with pytest.raises(csp.PuzzleError, match=cause):
-        play_page(session_of(csp.load(name)), Limits())
+        play_page(session_of(csp.loads(source)), Limits())
