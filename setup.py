@@ -36,7 +36,7 @@ GROUPS = {
         "language/grounding/*.py",
     ],
     "model": ["model/**/*.py"],
-    "statespace": ["statespace/*.py"],
+    "statespace": ["statespace/**/*.py"],
     "reasoning": ["reasoning/**/*.py", "language/writing/*.py"],
     "reading": ["language/syntax.py", "language/reading/*.py"],
     "states": ["language/states/*.py"],

@@ -61,6 +61,8 @@ class Progress:
 
 def _describe(search: Enumeration) -> str:
     stats = search.limits.stats()
+    if search.limits.tabled:
+        return f"{stats.seconds:.0f} s, building tables, {search.limits.tabled:,} entries"
     best = search.best_so_far()
     found = f"{search.seen():,} found" if best is None else f"best so far {inline(best.objective)}"
     return f"{stats.seconds:.0f} s, {stats.nodes:,} nodes, {found}"

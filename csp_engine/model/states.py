@@ -39,7 +39,8 @@ class GroundMove:
 class Rules:
     """A system whose state is a value for each of some slots, which can be packed and compiled.
 
-    A slot is an `Unknown`, numbered by its place. No operand is `MIXED`.
+    A slot is an `Unknown`, numbered by its place. In an array, its index is its row and its place
+    there, from 0. No operand is `MIXED`.
     """
 
     def __init__(self, slots: list[Unknown], start: list[object]) -> None:

@@ -148,5 +148,6 @@ class RouteEnumeration(Enumeration):
     def _take_stock(self) -> None:
         if self._finder is not None:
             self.limits.nodes = self._finder.nodes
+            self.limits.tabled = self._finder.meter.tabled
             if self._finder.overshot and self.found:
                 self.warning = _OVERSHOT

@@ -20,12 +20,13 @@ def flood(space: Space, meter: Meter, until_goal: bool) -> tuple[Nodes, i64, i64
     edges: i64 = 0
     node: i64 = 0
     while node < nodes.count:
+        depth = meter.proved = nodes.costs[node] + 1
         nodes.step()
         space.expand(nodes.keys, node * words, NO_ESTIMATE)
         edges += space.count
         for at in range(space.count):
             known = nodes.count
-            found = nodes.reach(space.keys, at * words, node, 0)
+            found = nodes.reach(space.keys, at * words, node, depth)
             if until_goal and found == known and space.is_goal(nodes.keys, found * words):
                 return nodes, found, edges
         node += 1
@@ -47,7 +48,9 @@ def from_both_ends(space: Space, meter: Meter) -> list[vec[i64]]:
     behind.reach(space.goal, 0, NONE, 0)
     done_ahead: i64 = 0
     done_behind: i64 = 0
+    meter.proved = 0
     while done_ahead < ahead.count and done_behind < behind.count:
+        meter.proved += 1
         if ahead.count - done_ahead <= behind.count - done_behind:
             end = ahead.count
             near, far = _grow_layer(space, ahead, behind, done_ahead, True)

@@ -68,7 +68,7 @@ class Deepening:
                 continue
             if space.is_goal(stack, frame + _KEY):
                 return frame
-            self.meter.step()
+            self.meter.expansion()
             stack[frame + _MARK] = space.mark()
             self.on_path[stack[frame + _BUCKET]] += 1
             cost = stack[frame + _COST]

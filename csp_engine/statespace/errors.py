@@ -7,3 +7,11 @@ class RescaleError(Exception):
     def __init__(self, scale: int) -> None:
         super().__init__(scale)
         self.scale = scale
+
+
+class RestartError(Exception):
+    """A better way to search has been found, so the search starts again."""
+
+
+class TooIntricateError(Exception):
+    """A study of the rules would cost more than it is likely to save."""

@@ -1,21 +1,16 @@
-"""Choosing a search for a system, and running it within a memory limit."""
+"""What can be asked of a system: one cheapest path, all of them, or its graph."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import Final, TypeVar, final
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
-from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.interpreter import DEEP_RECURSION
 from csp_engine.model.states import System
 from csp_engine.statespace.best_first import BestFirst
-from csp_engine.statespace.breadth_first import from_both_ends, from_the_start
-from csp_engine.statespace.deepening import Deepening
 from csp_engine.statespace.errors import RescaleError
+from csp_engine.statespace.escalating.campaign import USUAL, Campaign
 from csp_engine.statespace.interned import InternedSpace
 from csp_engine.statespace.layout import MAX_DOMAIN, size_of
 from csp_engine.statespace.meter import Meter
@@ -44,6 +39,7 @@ class Finder:
         self.overshot = False
         self.meter = Meter(memory << 20, pulse)
         self.scale = 1
+        self.patience = USUAL
 
     @property
     def nodes(self) -> int:
@@ -95,44 +91,15 @@ class Finder:
         return cheapest
 
     def _first(self, space: Space) -> Path | None:
-        self.algorithm = self._choose(space)
-        keys: list[vec[i64]] | None = None
-        try:
-            keys = self._search(space)
-        except MemoryLimitError:
-            if self.wanted != "auto" or not self.system.has_estimate:
-                raise
-        if keys is None:
-            self.algorithm = "idastar"
-            self.meter.held = 0
-            space.release(1)
-            keys = self._search(space)
+        if self.wanted == "bidirectional" and not len(space.goal):
+            message = "a search from both ends needs one goal state, and moves that can be undone"
+            hint = "give every `state` a small domain and a value in the `goal`, or use `bfs`"
+            raise PuzzleError(message, None, hint)
+        campaign = Campaign(self.system, space, self.meter, self.wanted, self.patience)
+        keys = campaign.run()
+        self.algorithm = campaign.algorithm
         if not keys:
             return None
         path, overshot = trace(space, keys, self.meter)
         self.overshot = overshot and self.algorithm in ("astar", "idastar")
         return path
-
-    def _choose(self, space: Space) -> str:
-        if self.wanted == "bidirectional" and not len(space.goal):
-            message = "a search from both ends needs one goal state, and moves that can be undone"
-            hint = "give every `state` a small domain and a value in the `goal`, or use `bfs`"
-            raise PuzzleError(message, None, hint)
-        if self.wanted != "auto":
-            return self.wanted
-        if self.system.has_estimate:
-            return "astar"
-        if not self.system.unit_costs:
-            return "dijkstra"
-        return "bidirectional" if len(space.goal) else "bfs"
-
-    def _search(self, space: Space) -> list[vec[i64]]:
-        if self.algorithm == "bfs":
-            return from_the_start(space, self.meter)
-        if self.algorithm == "bidirectional":
-            return from_both_ends(space, self.meter)
-        if self.algorithm == "idastar":
-            return Deepening(space, self.meter).run()
-        search = BestFirst(space, self.meter, self.algorithm == "astar", False)
-        search.run()
-        return search.nodes.keys_back_from(search.goals[0])[::-1] if search.goals else []

@@ -43,6 +43,9 @@ class Layout:
         for slot in range(len(codes)):
             codes[slot] = keys[at + word_of[slot]] >> (shifts[slot] & 63) & masks[slot]
 
+    def code(self, keys: vec[i64], at: i64, slot: i64) -> i64:
+        return keys[at + self.word_of[slot]] >> (self.shifts[slot] & 63) & self.masks[slot]
+
     def toggle(self, keys: vec[i64], at: i64, slot: i64, bits: i64) -> None:
         """Flip these bits of a slot's code."""
         keys[at + self.word_of[slot]] ^= bits << (self.shifts[slot] & 63)

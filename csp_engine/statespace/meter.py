@@ -12,6 +12,7 @@ from csp_engine.model.deadline import MemoryLimitError
 
 _PULSE_SECONDS: Final = 0.004
 _MAX_STRIDE: Final = 8192
+_NEVER: Final = 1 << 61
 
 
 @final
@@ -26,6 +27,26 @@ class Meter:
         self.stride: i64 = 1
         self.left: i64 = 1
         self.pulsed_at = perf_counter()
+        self.proved: i64 = 0  # no path is cheaper
+        self.tabled: i64 = 0  # the entries so far of a pattern database that is being built
+        self.alarm: Callable[[], None] | None = None
+        self.alarm_at: i64 = _NEVER
+
+    def set_alarm(self, states: int, alarm: Callable[[], None]) -> None:
+        """Call this once, between two expansions, when so many more states have been visited."""
+        self.alarm_at, self.alarm = self.visited + states, alarm
+
+    def clear_alarm(self) -> None:
+        self.alarm_at, self.alarm = _NEVER, None
+
+    def expansion(self) -> bool:
+        """A `step` before which the space may be used for something else."""
+        if self.visited >= self.alarm_at:
+            alarm = self.alarm
+            self.clear_alarm()
+            if alarm is not None:
+                alarm()
+        return self.step()
 
     def step(self) -> bool:
         """True if it was time for a pulse."""

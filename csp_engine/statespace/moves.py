@@ -13,6 +13,8 @@ from csp_engine.model.states import GroundMove
 from csp_engine.model.walking import conjuncts
 from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted
 from csp_engine.statespace.formulas import Formula
+from csp_engine.statespace.layout import Layout
+from csp_engine.statespace.lookups import Lookup
 
 MOVES_A_WORD: Final = 60
 
@@ -23,11 +25,13 @@ class Test:
 
     def __init__(self, compiler: Compiler, condition: object) -> None:
         self.allowed: dict[int, list[int]] = {}
+        self.parts: list[object] = []  # what is left, as expressions
         rest: list[Formula] = []
         codes = vec[i64]([0] * len(compiler.assignment))
         for part in [] if condition is True else conjuncts(condition):
             formula, slots = compiler.condition(part), list(compiler.support(part))
             if len(slots) != 1 or compiler.layout.sizes[slots[0]] > MAX_TABLE:
+                self.parts.append(part)
                 rest.append(formula)
                 continue
             slot = slots[0]
@@ -87,42 +91,30 @@ def _code_in(domain: range | tuple[object, ...], value: object) -> int:
 
 @final
 class MoveIndex:
-    """For each code of each slot that some move tests, the moves that allow it, as a bit set."""
+    """Finds the moves whose tests of single slots a key passes, as sets of bits."""
 
-    def __init__(self, tests: list[dict[int, list[int]]], sizes: vec[i64]) -> None:
-        count = len(tests)
-        self.words: i64 = (count + MOVES_A_WORD - 1) // MOVES_A_WORD
-        # For each word of moves, a run of pairs: a slot, and where its masks start.
-        starts = [0]
-        pairs: list[int] = []
-        masks: list[int] = []
-        everything: list[int] = []
-        for first in range(0, count, MOVES_A_WORD):
-            group = tests[first : first + MOVES_A_WORD]
-            everything.append((1 << len(group)) - 1)
-            for slot in sorted({slot for test in group for slot in test}):
-                pairs += [slot, len(masks)]
-                masks += _masks(group, slot, sizes[slot])
-            starts.append(len(pairs))
-        self.starts = vec[i64](starts)
-        self.pairs = vec[i64](pairs)
-        self.masks = vec[i64](masks)
-        self.everything = vec[i64](everything)
+    def __init__(self, tests: list[dict[int, list[int]]], layout: Layout, bits: int) -> None:
+        groups = [tests[at : at + MOVES_A_WORD] for at in range(0, len(tests), MOVES_A_WORD)]
+        self.words: i64 = len(groups)
+        self.everything = vec[i64]([(1 << len(group)) - 1 for group in groups])
+        self.barred = vec[Lookup]([Lookup(layout, _barred(x, layout), bits, True) for x in groups])
 
-    def candidates(self, word: i64, codes: vec[i64]) -> i64:
-        pairs, masks = self.pairs, self.masks
-        moves = self.everything[word]
-        for at in range(self.starts[word], self.starts[word + 1], 2):
-            moves &= masks[pairs[at + 1] + codes[pairs[at]]]
-        return moves
+    def candidates(self, word: i64, keys: vec[i64], at: i64) -> i64:
+        return self.barred[word].without(self.everything[word], keys, at)
 
 
-def _masks(tests: list[dict[int, list[int]]], slot: int, size: int) -> list[int]:
-    masks = [sum([1 << move for move, test in enumerate(tests) if slot not in test])] * size
-    for move, test in enumerate(tests):
-        for code in test.get(slot, []):
-            masks[code] |= 1 << move
-    return masks
+def _barred(tests: list[dict[int, list[int]]], layout: Layout) -> dict[int, list[int]]:
+    """For each code of each slot that matters, the moves that do not allow it."""
+    barred: dict[int, list[int]] = {}
+    for slot in {slot for test in tests for slot in test}:
+        testing = sum([1 << move for move, test in enumerate(tests) if slot in test])
+        masks = [testing] * int(layout.sizes[slot])
+        for move, test in enumerate(tests):
+            for code in test.get(slot, []):
+                masks[code] ^= 1 << move
+        if any(masks):
+            barred[slot] = masks
+    return barred
 
 
 def lowest_move(word: i64, moves: i64) -> i64:

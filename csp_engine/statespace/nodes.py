@@ -75,8 +75,8 @@ class Nodes:
         self.costs[node] = cost
 
     def step(self) -> None:
-        """Call once for each expansion."""
-        if self.meter.step():
+        """Call before each expansion."""
+        if self.meter.expansion():
             self.meter.check(self.space.bytes_held())
 
     def _grow(self) -> None:

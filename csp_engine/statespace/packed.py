@@ -14,6 +14,7 @@ from csp_engine.model.states import Rules, System
 from csp_engine.statespace.compiling import MAX_TABLE, Compiler, Interpreted
 from csp_engine.statespace.formulas import UNDEFINED, Formula, Linear, TableFormula
 from csp_engine.statespace.layout import Layout
+from csp_engine.statespace.lookups import SLOT_BY_SLOT
 from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.moves import CompiledMove, MoveIndex, Test, lowest_move
 from csp_engine.statespace.reversing import Reversal, backward_index, can_reverse
@@ -27,7 +28,9 @@ class PackedSpace(Space):
         super().__init__(layout.words, scale)
         compiler = Compiler(rules.slots, layout, meter)
         self.system = system
+        self.rules = rules
         self.layout = layout
+        self.compiler = compiler
         self.codes = vec[i64]([0] * len(rules.slots))
         self.other_codes = vec[i64]([0] * len(rules.slots))
         self.always: Formula | None = None
@@ -40,13 +43,15 @@ class PackedSpace(Space):
         self.summed: Linear | None = None  # the heuristic, if it can be updated term by term
         self.shares = vec[vec[i64]]()  # or even slot by slot: each one's share, by its code
         self.compiled = vec[CompiledMove]()
-        self.index = MoveIndex([], layout.sizes)
+        self.index = MoveIndex([], layout, SLOT_BY_SLOT)
         self.reversals = vec[Reversal]()
         self.back_index = self.index
         for slot, value in enumerate(rules.start):
             layout.toggle(self.start, 0, slot, layout.domains[slot].index(value))
+        self.goal_test = Test(compiler, rules.goal)
+        self.only_goal = vec[i64]()
         self._compile_moves(compiler, rules)
-        self._pin_goal(Test(compiler, rules.goal))
+        self._pin_goal(self.goal_test)
 
     def _scaled(self, compiler: Compiler, operand: object, is_cost: bool) -> Formula:
         formula = compiler.formula(operand)
@@ -68,7 +73,7 @@ class PackedSpace(Space):
             for move in rules.moves
         ]
         self.compiled = vec[CompiledMove](moves)
-        self.index = MoveIndex([move.test.allowed for move in moves], self.layout.sizes)
+        self.index = MoveIndex([move.test.allowed for move in moves], self.layout, SLOT_BY_SLOT)
         estimate, heuristic = rules.estimate, self.heuristic
         is_total = isinstance(estimate, Expr) and not estimate.partial and self.scale == 1
         if is_total and isinstance(estimate, Sum) and isinstance(heuristic, Linear):
@@ -90,12 +95,21 @@ class PackedSpace(Space):
             layout.toggle(self.pinned_to, 0, slot, goal.allowed[slot][0])
         if len(pinned) < len(self.codes) or not self.is_goal(self.pinned_to, 0):
             return
+        if not self.allows(self.pinned_to, 0):
+            return
+        self.only_goal = self.pinned_to
         moves = list(self.compiled)
-        is_allowed = self.always is None or self.always.value(self.codes) == 1
-        if is_allowed and all(can_reverse(move, layout.sizes) for move in moves):
-            self.goal = self.pinned_to
+        if all(can_reverse(move, layout.sizes) for move in moves):
+            self.goal, self.is_reversible = self.pinned_to, True
             self.reversals = vec[Reversal]([Reversal(move, layout.sizes) for move in moves])
-            self.back_index = backward_index(moves, layout.sizes)
+            self.back_index = backward_index(moves, layout)
+
+    def allows(self, keys: vec[i64], at: i64) -> bool:
+        """Whether `always` holds."""
+        if self.always is None:
+            return True
+        self.layout.unpack(keys, at, self.codes)
+        return self.always.value(self.codes) == 1
 
     def is_goal(self, keys: vec[i64], at: i64) -> bool:
         for word in range(self.words):
@@ -113,7 +127,7 @@ class PackedSpace(Space):
         self.layout.unpack(keys, at, codes)
         self.count = 0
         for word in range(index.words):
-            candidates = index.candidates(word, codes)
+            candidates = index.candidates(word, keys, at)
             while candidates:
                 number = lowest_move(word, candidates)
                 candidates &= candidates - 1
@@ -144,15 +158,9 @@ class PackedSpace(Space):
         if cost < 0:
             label = self.system.label(number, layout.assignment(codes))
             raise PuzzleError(f"the move `{label}` has a negative cost")
-        to = self._emit_copy(number, cost, max(0, estimate), keys, at)
+        to = self.emit_copy(number, cost, max(0, estimate), keys, at)
         for k in range(len(slots)):
             layout.toggle(self.keys, to, slots[k], codes[slots[k]] ^ fresh[k])
-
-    def _emit_copy(self, move: i64, cost: i64, estimate: i64, keys: vec[i64], at: i64) -> i64:
-        to = self.emit(move, cost, estimate)
-        for word in range(self.words):
-            self.keys[to + word] = keys[at + word]
-        return to
 
     def _look_ahead(self, move: CompiledMove, estimate: i64) -> i64:
         """The estimate after the move, or `UNDEFINED` if `always` fails there."""
@@ -190,7 +198,7 @@ class PackedSpace(Space):
         self.layout.unpack(keys, at, after)
         self.count = 0
         for word in range(index.words):
-            candidates = index.candidates(word, after)
+            candidates = index.candidates(word, keys, at)
             while candidates:
                 number = lowest_move(word, candidates)
                 candidates &= candidates - 1
@@ -201,7 +209,7 @@ class PackedSpace(Space):
         move, codes, after = self.compiled[number], self.codes, self.other_codes
         if depth == len(move.slots):
             if move.test.rest_holds(codes) and (self.always is None or self.always.value(codes)):
-                to = self._emit_copy(number, 1, 0, keys, at)
+                to = self.emit_copy(number, 1, 0, keys, at)
                 for slot in move.slots:
                     self.layout.toggle(self.keys, to, slot, codes[slot] ^ after[slot])
             return

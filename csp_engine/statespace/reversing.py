@@ -9,6 +9,8 @@ from mypy_extensions import i64
 
 from csp_engine.statespace.compiling import MAX_TABLE
 from csp_engine.statespace.formulas import ConstantFormula
+from csp_engine.statespace.layout import Layout
+from csp_engine.statespace.lookups import SLOT_BY_SLOT
 from csp_engine.statespace.moves import CompiledMove, MoveIndex
 
 _MAX_GUESSES: Final = 1024
@@ -32,18 +34,18 @@ class Reversal:
 
 
 def can_reverse(move: CompiledMove, sizes: vec[i64]) -> bool:
-    """Whether the guesses are few. A slot that is set from itself alone needs no real guess."""
+    """Whether the guesses are few. A wrong one costs nothing if an update reads that slot alone."""
     guesses = 1
     for at in range(len(move.slots)):
         slot = int(move.slots[at])
         if sizes[slot] > MAX_TABLE:
             return False
-        if move.reads[at] != frozenset([slot]):
+        if frozenset([slot]) not in move.reads:
             guesses *= len(move.test.options(slot, sizes[slot]))
     return guesses <= _MAX_GUESSES
 
 
-def backward_index(moves: list[CompiledMove], sizes: vec[i64]) -> MoveIndex:
+def backward_index(moves: list[CompiledMove], layout: Layout) -> MoveIndex:
     """After a move, the slots that it left pass its test, and those set to constants hold them."""
     tests: list[dict[int, list[int]]] = []
     for move in moves:
@@ -53,6 +55,6 @@ def backward_index(moves: list[CompiledMove], sizes: vec[i64]) -> MoveIndex:
             test.pop(slot, None)
             if isinstance(value, ConstantFormula):
                 code = int(value.constant - move.lows[at])
-                test[slot] = [code] if 0 <= code < sizes[slot] else []
+                test[slot] = [code] if 0 <= code < layout.sizes[slot] else []
         tests.append(test)
-    return MoveIndex(tests, sizes)
+    return MoveIndex(tests, layout, SLOT_BY_SLOT)

@@ -24,6 +24,7 @@ class Space:
         self.scale = scale
         self.start = vec[i64]([0] * words)
         self.goal = vec[i64]()  # the one goal state, if there is one and moves can be reversed
+        self.is_reversible = False
         self.count: i64 = 0
         self.keys = vec[i64]()
         self.moves = vec[i64]()
@@ -35,7 +36,7 @@ class Space:
         raise NotImplementedError
 
     def expand_back(self, keys: vec[i64], at: i64) -> None:
-        """Find the predecessors. Only where there is a `goal`."""
+        """Find the predecessors. Only if it `is_reversible`."""
         raise NotImplementedError
 
     def is_goal(self, keys: vec[i64], at: i64) -> bool:
@@ -76,6 +77,13 @@ class Space:
         self.estimates[at] = estimate
         self.count = at + 1
         return at * self.words
+
+    def emit_copy(self, move: i64, cost: i64, estimate: i64, keys: vec[i64], at: i64) -> i64:
+        """Add a successor that is as yet the same as this state."""
+        to = self.emit(move, cost, estimate)
+        for word in range(self.words):
+            self.keys[to + word] = keys[at + word]
+        return to
 
     def scaled_cost(self, cost: Number) -> i64:
         scaled = cost * self.scale

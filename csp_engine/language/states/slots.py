@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from csp_engine.language.states.variables import StateDomain, Variable
 from csp_engine.model.choices import element
 from csp_engine.model.declarations import DeclaredDomain
@@ -50,8 +52,8 @@ class Slots:
             self.codings.append(coding)
             domain = coding.domain
             for cell in variable.cells(start[variable.number]):
+                index = divmod(coding.count, prod(variable.sizes[1:])) if variable.sizes else ()
                 coding.count += 1
-                index = (coding.count,) if variable.sizes else ()
                 slot = Unknown(
                     len(self.unknowns), variable.name, index, domain.values, domain.kind, False
                 )

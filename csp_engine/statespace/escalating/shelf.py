@@ -1,0 +1,76 @@
+"""Pattern databases of growing sizes, kept for the next search that has the same moves and goal."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from csp_engine.model.deadline import MemoryLimitError
+from csp_engine.statespace.errors import TooIntricateError
+from csp_engine.statespace.escalating.databases import Database, LowerBound, built
+from csp_engine.statespace.escalating.patterns import Anatomy, Pattern
+from csp_engine.statespace.layout import Layout
+from csp_engine.statespace.meter import Meter
+
+
+@final
+class Shelf:
+    def __init__(self, anatomy: Anatomy, layout: Layout, memory: int, sizes: list[int]) -> None:
+        self.anatomy = anatomy
+        self.layout = layout
+        self.key: object = None
+        self.bound: LowerBound | None = None
+        self.bytes_in_use = 0
+        self.searched = 0  # states, since it last tried to grow
+        self.plans: list[list[Pattern]] = []  # each larger than the one before
+        self.begun: list[Database] = []  # of the next plan
+        for size in sizes:
+            plan = anatomy.patterns(size, memory // 2)
+            if _entries(plan) > _entries(self.plans[-1] if self.plans else []):
+                self.plans.append(plan)
+
+    def bytes_held(self) -> int:
+        return self.bytes_in_use + sum([len(each.entries) for each in self.begun])
+
+    def next_entries(self) -> int:
+        return _entries(self.plans[0]) if self.plans else 0
+
+    def grow(self, meter: Meter) -> None:
+        """Carry out the next plan. If time runs out, the databases that are whole are kept."""
+        plan, held, self.searched = self.plans[0], meter.held, 0
+        try:
+            for pattern in plan[len(self.begun) :]:
+                self.begun.append(built(self.anatomy, pattern, self.layout, meter))
+            self.bound = LowerBound(self.anatomy, self.begun)
+            self.bytes_in_use = _entries(plan)
+            del self.plans[0]
+        except (MemoryLimitError, TooIntricateError):
+            self.plans.clear()
+        finally:
+            meter.tabled = 0
+        self.begun, meter.held = [], held
+
+
+_LAST: Final[dict[object, Shelf]] = {}
+
+
+def shelf_for(anatomy: Anatomy, layout: Layout, memory: int, sizes: list[int]) -> Shelf:
+    """The last one, if nothing that its databases depend on has changed."""
+    key = (
+        tuple([(operator.identity(), operator.cost) for operator in anatomy.backward]),
+        tuple([(slot, tuple(codes)) for slot, codes in anatomy.goal.items()]),
+        tuple([(tuple(part.digits), part.copies) for part in anatomy.shared + anatomy.parts]),
+        (tuple(anatomy.sizes), memory, tuple(sizes)),
+    )
+    # It is off the shelf while in use, so that no two threads grow one.
+    shelf = _LAST.pop(key, None) or Shelf(anatomy, layout, memory, sizes)
+    _LAST.clear()
+    shelf.key = key
+    return shelf
+
+
+def put_back(shelf: Shelf) -> None:
+    _LAST[shelf.key] = shelf
+
+
+def _entries(plan: list[Pattern]) -> int:
+    return sum([pattern.size for pattern in plan])
