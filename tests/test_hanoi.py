@@ -16,6 +16,7 @@ from click.testing import CliRunner
 import csp_engine as csp
 from csp_engine.cli.main import commands
 from csp_engine.hanoi import Towers, compare, plan
+from csp_engine.solving.build import BUILD
 
 
 def run(line, *more):
@@ -150,9 +151,9 @@ def test_compare_shows_where_halving_loses():
 
 def test_only_what_is_proved_is_called_the_optimum():
     assert compare(Towers(3, 5)).proved
-    assert "optimum" in run("--disks 13 --pegs 4 --compare").output
-    printed = run("--disks 13 --pegs 5 --compare").output
-    assert "optimum" not in printed and "skipped: too large, at 5^13 states" in printed
+    assert "optimum" in run("--disks 17 --pegs 4 --compare").output
+    printed = run("--disks 17 --pegs 5 --compare").output
+    assert "optimum" not in printed and "skipped: too large, at 5^17 states" in printed
 
 
 def test_a_limit_is_no_answer():
@@ -206,3 +207,11 @@ def test_a_timeout_stops_the_moves_and_leaves_whole_json():
     result = run("--disks 60 --json --timeout 0.05")
     assert (result.exit_code, json.loads(result.stdout)["complete"]) == (3, False)
     assert run("--disks 60 --timeout 0.05").exit_code == 3
+
+
+@pytest.mark.skipif(BUILD != "compiled", reason="too slow uncompiled")
+@pytest.mark.parametrize(("disks", "pegs", "moves"), [(13, 4, 97), (12, 5, 47), (11, 6, 33)])
+def test_search_confirms_the_frame_stewart_numbers(disks, pegs, moves):
+    rows = json.loads(run(f"--disks {disks} --pegs {pegs} --compare --json").stdout)["methods"]
+    assert rows["search"]["length"] == rows["frame-stewart"]["length"] == moves
+    assert rows["search"]["legal"]

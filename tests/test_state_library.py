@@ -12,9 +12,11 @@ import csp_engine as csp
 COSTS = {
     "bridge-and-torch": 17,
     "hanoi": 7,
+    "klotski": 116,
     "lights-out": 5,
     "missionaries": 11,
     "peg-solitaire": 5,
+    "pocket-cube": 11,
     "rush-hour": 16,
     "sliding-puzzle": 31,
     "twenty-four": 3,
@@ -176,3 +178,23 @@ def test_rush_hour(grid):
     reached = distances(tuple(tuple(p for p in lot if lot[p] == x) for x in names), successors)
     out = [moves for cars, moves in reached.items() if cars[0][-1][1] == len(rows[0]) - 1]
     assert cost("rush-hour", grid=rows) == min(out, default=None)
+
+
+def test_klotski_s_blocks_never_overlap_or_leave_the_tray():
+    sizes = dict(zip("AXBCDEFGHI", ["21", "22", "21", "21", "12", "21", *["11"] * 4], strict=True))
+    states = solved("klotski").states
+    for state in states:
+        taken = [
+            (state["row"][block] + r, state["column"][block] + c)
+            for block, (height, width) in sizes.items()
+            for r, c in product(range(int(height)), range(int(width)))
+        ]
+        assert len(set(taken) & set(product(range(1, 6), range(1, 5)))) == 18
+    for before, after in pairwise(states):
+        assert sum(abs(before[k][b] - after[k][b]) for k in before for b in sizes) == 1
+
+
+def test_the_pocket_cube_undoes_a_turn_however_it_is_held():
+    # The top has been turned clockwise, with red on top and white in front.
+    net = ["..RR....", "..RR....", "WWGGYYBB", "BBWWGGYY", "..OO....", "..OO...."]
+    assert solved("pocket-cube", net=net).moves == ["U'"]

@@ -22,7 +22,6 @@ from csp_engine.hanoi import METHODS, Comparison, Towers, plan
 from csp_engine.hanoi.comparison import MAX_MOVES
 from csp_engine.hanoi.methods import (
     DEFAULT_METHOD,
-    MAX_STATES,
     limit_reached,
     pegs_of,
     seconds_left,
@@ -68,9 +67,8 @@ def _read_sizes(_: click.Context, __: click.Parameter, text: str) -> range:
 @click.option(
     "--max-states",
     type=click.IntRange(min=0),
-    default=MAX_STATES,
     metavar="N",
-    help=f"Search no graph with more states than this ({MAX_STATES:,}).",
+    help="Search no graph with more states than this (those of 16 disks, on 5 pegs at most).",
 )
 @click.option(
     "--max-moves",
@@ -119,7 +117,9 @@ def hanoi(
         check_target(svg, force)
     method = method or DEFAULT_METHOD
     layout = _pegs(pegs, names, usual=4 if comparing else pegs_of(method) or 3)
-    Towers(sizes[-1], layout, source, target)  # refuse a bad range before printing any of it
+    tallest = Towers(sizes[-1], layout, source, target)  # refuses a bad range before any output
+    if limits["max_states"] is None:
+        limits["max_states"] = min(tallest.pegs, 5) ** 16
     tasks = (Towers(disks, layout, source, target) for disks in sizes)
     if as_json:
         use_utf8()

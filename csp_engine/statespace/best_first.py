@@ -71,12 +71,12 @@ class BestFirst:
             known = nodes.count
             node = nodes.reach(space.keys, at * space.words, parent, cost)
             if node == known:
-                self._open(node, space.estimates[at])
+                self._open(node, space.estimate_of(at))
             elif cost < nodes.costs[node]:
                 nodes.improve(node, parent, cost)
                 if self.keep_ties:
                     self.ties.pop(node, None)
-                self._open(node, space.estimates[at])
+                self._open(node, space.estimate_of(at))
             elif self.keep_ties and cost == nodes.costs[node]:
                 nodes.meter.trade(0, _BYTES_A_TIE)
                 self.ties.setdefault(node, []).append(parent)

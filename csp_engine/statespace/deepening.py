@@ -75,7 +75,7 @@ class Deepening:
             space.expand(stack, frame + _KEY, stack[frame + _ESTIMATE])
             for at in range(space.count - 1, -1, -1):
                 further = cost + space.costs[at]
-                self._offer(space.keys, at * space.words, further, space.estimates[at], frame)
+                self._offer(space.keys, at * space.words, further, space.estimate_of(at), frame)
         return _NO_PARENT
 
     def _offer(self, keys: vec[i64], at: i64, cost: i64, estimate: i64, parent: i64) -> None:

@@ -46,6 +46,10 @@ class Space:
         """Never negative."""
         raise NotImplementedError
 
+    def estimate_of(self, successor: i64) -> i64:
+        """In the last expansion; 0 if that was without estimates."""
+        return self.estimates[successor]
+
     def label(self, keys: vec[i64], at: i64, move: i64) -> str:
         """The label of a move of the last expansion, which was of this state."""
         raise NotImplementedError

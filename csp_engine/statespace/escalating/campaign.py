@@ -9,12 +9,13 @@ from mypy_extensions import i64
 
 from csp_engine.model.deadline import MemoryLimitError
 from csp_engine.model.states import System
+from csp_engine.model.walking import conjuncts
 from csp_engine.statespace.best_first import BestFirst
 from csp_engine.statespace.breadth_first import from_both_ends, from_the_start
 from csp_engine.statespace.deepening import Deepening
 from csp_engine.statespace.errors import RestartError
 from csp_engine.statespace.escalating.dense import by_layers
-from csp_engine.statespace.escalating.shelf import Shelf, put_back, shelf_for
+from csp_engine.statespace.escalating.shelf import MOST_FAMILIES, Shelf, put_back, shelf_for
 from csp_engine.statespace.escalating.study import Study, can_study
 from csp_engine.statespace.meter import Meter
 from csp_engine.statespace.packed import PackedSpace
@@ -22,12 +23,16 @@ from csp_engine.statespace.space import Space
 
 _BLIND: Final = ("bfs", "bidirectional")
 _GUIDED: Final = ("astar", "idastar")
-_ENTRIES_A_STATE: Final = 16  # a search visits one state in the time that builds so many entries
+_PARTS_A_STATE: Final = 40  # so many conditions on several slots double the time of an expansion
+_ENTRIES_A_STATE: Final = 8  # a search visits one state in the time that builds so many entries
 
 
 @final
 class Patience:
-    """How many states a search visits before each step, and the sizes of its databases."""
+    """How many states a search visits before each step, and the size of each plan's databases.
+
+    A size that is given twice is for two families that see different things.
+    """
 
     def __init__(self, plain: int, blind: int, entries: list[int]) -> None:
         self.plain = plain
@@ -35,7 +40,7 @@ class Patience:
         self.entries = entries
 
 
-USUAL: Final = Patience(40_000, 1_000_000, [1 << 20, 1 << 24, 1 << 28])
+USUAL: Final = Patience(40_000, 1_000_000, [1 << 20, 1 << 20, 1 << 24, 1 << 24, 1 << 28])
 
 
 @final
@@ -67,7 +72,11 @@ class Campaign:
 
     def run(self) -> list[vec[i64]]:
         """The keys along the path; none if there is no path."""
-        self.meter.set_alarm(self.patience.plain, self._take_up_study)
+        if isinstance(self.space, PackedSpace) and can_study(self.space):
+            always = len(conjuncts(self.space.rules.always)) - 1
+            parts = sum([len(move.test.parts) + always for move in self.space.compiled])
+            slowness = min(10, 1 + parts // _PARTS_A_STATE)
+            self.meter.set_alarm(2 + self.patience.plain // slowness, self._take_up_study)
         try:
             while True:
                 try:
@@ -131,8 +140,7 @@ class Campaign:
 
     def _take_up_study(self) -> None:
         packed, meter = self.space, self.meter
-        if not (isinstance(packed, PackedSpace) and can_study(packed)):
-            return
+        assert isinstance(packed, PackedSpace)
         held, visited = meter.held, meter.visited
         try:
             study = Study(packed, meter)
@@ -161,12 +169,16 @@ class Campaign:
             raise RestartError
 
     def _weigh_patterns(self) -> None:
-        """Turn to A* if a database sees further from the start than blind search has got."""
+        """Turn to A* if small databases see nearly as far as blind search has got."""
         shelf, study, meter = self.shelf, self.study, self.meter
         assert shelf is not None and study is not None
-        if shelf.bound is None:
+        while shelf.plans and len(shelf.families) < MOST_FAMILIES:
+            held = shelf.bytes_held()
             shelf.grow(meter)
-            meter.held += shelf.bytes_held()
-        if shelf.bound is not None and shelf.bound.value(study.space.start, 0) > meter.proved:
+            meter.held += shelf.bytes_held() - held
+        if (
+            shelf.bound is not None
+            and 4 * shelf.bound.value(study.space.start, 0) > 3 * meter.proved
+        ):
             self.algorithm, self.fallbacks = "astar", [self.algorithm, "idastar"]
             raise RestartError

@@ -24,9 +24,10 @@ _MOST_UNITS_A_MOVE: Final = 16
 class Database:
     """An entry is `_FAR` less the distance, so that a new table is all zeros."""
 
-    def __init__(self, index: Lookup, size: int) -> None:
+    def __init__(self, pattern: Pattern, index: Lookup) -> None:
+        self.is_summed = pattern.is_summed
         self.index = index
-        self.entries = vec[u8]([0] * size)
+        self.entries = vec[u8]([0] * pattern.size)
 
     def distance(self, keys: vec[i64], at: i64) -> i64:
         return _FAR - i64(self.entries[self.index.total(keys, at)])
@@ -34,19 +35,23 @@ class Database:
 
 @final
 class LowerBound:
-    """The sum or the greatest of several databases, whose distances are in `unit`s of cost."""
+    """The greatest of some sums of databases, whose distances are in `unit`s of cost."""
 
-    def __init__(self, anatomy: Anatomy, databases: list[Database]) -> None:
-        self.databases = vec[Database](databases)
-        self.is_additive = anatomy.is_additive()
+    def __init__(self, anatomy: Anatomy, families: list[list[Database]]) -> None:
+        self.databases = vec[Database]([each for family in families for each in family])
+        self.ends_sum = vec[bool](
+            [each is family[-1] or not each.is_summed for family in families for each in family]
+        )
         self.unit: i64 = _unit(anatomy)
 
     def value(self, keys: vec[i64], at: i64) -> i64:
         databases = self.databases
         bound: i64 = 0
+        total: i64 = 0
         for number in range(len(databases)):
-            distance = databases[number].distance(keys, at)
-            bound = bound + distance if self.is_additive else max(bound, distance)
+            total += databases[number].distance(keys, at)
+            if self.ends_sum[number]:
+                bound, total = max(bound, total), 0
         return bound * self.unit
 
 
@@ -59,9 +64,11 @@ def _unit(anatomy: Anatomy) -> int:
 def built(anatomy: Anatomy, pattern: Pattern, layout: Layout, meter: Meter) -> Database:
     """Its size stays on the meter."""
     meter.trade(0, pattern.size)
+    held = meter.held
     builder = _Builder(anatomy, pattern, layout, meter)
     builder.add_goals(0, {})
     builder.run(OperatorTable(anatomy.operators(pattern, _unit(anatomy)), layout))
+    meter.held = held
     return builder.database
 
 
@@ -74,9 +81,7 @@ class _Builder:
         self.pattern = pattern
         self.layout = layout
         self.meter = meter
-        self.database = Database(
-            Lookup(layout, pattern.shares(anatomy.sizes), IN_RUNS), pattern.size
-        )
+        self.database = Database(pattern, Lookup(layout, pattern.shares(anatomy.sizes), IN_RUNS))
         self.waiting = vec[KeyStack]([KeyStack(layout.words, meter) for _ in range(_FAR)])
         kept = {fact for part in pattern.parts for fact in part.digits}
         self.forgotten = {
@@ -108,7 +113,7 @@ class _Builder:
         found = Space(self.layout.words, 1)
         for distance in range(len(self.waiting)):
             stack = self.waiting[distance]
-            while stack.top:
+            while stack.count:
                 top = stack.pop()
                 if self.database.distance(stack.keys, top) < distance:
                     continue
@@ -117,4 +122,3 @@ class _Builder:
                 operators.expand(found, stack.keys, top)
                 for at in range(found.count):
                     self._reach(found.keys, at * found.words, distance + found.costs[at])
-            stack.release()

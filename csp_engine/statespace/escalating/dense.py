@@ -46,12 +46,13 @@ class _Side:
         """Add a layer, or as much of it as leads to a goal or to the other side: give that key."""
         space, pages, meter, words = self.space, self.pages, self.pages.meter, self.space.words
         layer, fresh = self.layer, self.spare
-        self.layer, self.spare, fresh.top = fresh, layer, 0
+        self.layer, self.spare = fresh, layer
         self.depth += 1
         mark = self._mark(self.depth)
-        for parent in range(layer.top // words):
+        while layer.count:
             meter.step()
-            self._expand(layer.keys, parent * words, self.is_ahead)
+            parent = layer.pop()
+            self._expand(layer.keys, parent, self.is_ahead)
             keys = space.keys
             for found in range(space.count):
                 at = found * words
@@ -93,8 +94,8 @@ def by_layers(space: Space, pages: Pages, from_both_ends: bool) -> list[vec[i64]
     """The keys along a shortest path, where the start is no goal; none if there is no path."""
     ahead = _Side(space, pages, space.start, True)
     behind = _Side(space, pages, space.goal if from_both_ends else vec[i64](), False)
-    while ahead.layer.top and (behind.layer.top or not from_both_ends):
-        side = behind if from_both_ends and behind.layer.top < ahead.layer.top else ahead
+    while ahead.layer.count and (behind.layer.count or not from_both_ends):
+        side = behind if from_both_ends and behind.layer.count < ahead.layer.count else ahead
         met = side.grow(not from_both_ends)
         if len(met):
             rest = behind.way_to_root(met)[1:] if from_both_ends else []

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, permutations
+from math import prod
 from typing import Final, final
 
 from csp_engine.statespace.escalating.operators import Codes, Operator, abstracted
@@ -29,13 +30,13 @@ class Part:
 
 @final
 class Pattern:
-    def __init__(self, parts: list[Part], own: list[Part], is_first: bool) -> None:
+    def __init__(self, parts: list[Part], own: list[Part], is_first: bool, is_summed: bool) -> None:
         self.parts = parts
+        self.own = own
         self.owned = frozenset([fact for part in own for fact in part.digits])
         self.is_first = is_first
-        self.size = 1
-        for part in parts:
-            self.size *= part.size
+        self.is_summed = is_summed  # with the others of its family, each move being paid for once
+        self.size = prod([part.size for part in parts])
 
     def shares(self, sizes: list[int]) -> dict[int, list[int]]:
         """What each code of each slot adds to the index."""
@@ -61,7 +62,13 @@ class Pattern:
 class Anatomy:
     """The parts of a state. Those that most moves change, such as a gap, are in every pattern."""
 
-    def __init__(self, space: PackedSpace, start: Codes, backward: list[Operator], renamed: set[tuple[int, int]]) -> None:
+    def __init__(
+        self,
+        space: PackedSpace,
+        start: Codes,
+        backward: list[Operator],
+        renamed: set[tuple[int, int]],
+    ) -> None:
         self.renamed = renamed  # by a symmetry, so that their number may change
         self.sizes = [int(size) for size in space.layout.sizes]
         self.goal = space.goal_test.allowed
@@ -77,7 +84,7 @@ class Anatomy:
                 self.tested[slot] += len(others)
         # By values where the moves only rearrange some slots, unless by slots alone adds up.
         self._divide([], start)
-        if not self.is_additive():
+        if not self._moves_one_part():
             for group in _groups(space):
                 if all(_conserves(operator, set(group)) for operator in backward):
                     self._divide(group, start)
@@ -115,17 +122,25 @@ class Anatomy:
             )
         ]
 
-    def is_additive(self) -> bool:
+    def _moves_one_part(self) -> bool:
         return all(len(self._movers(operator)) <= 1 for operator in self.backward)
 
-    def patterns(self, most_entries: int, room: int) -> list[Pattern]:
-        """Each grows from a part that the goal names, by the parts that moves link to it."""
+    def patterns(self, most_entries: int, room: int, earlier: list[Pattern]) -> list[Pattern]:
+        """Each grows from a part that the goal names, by the parts that moves link to it.
+
+        These see other things than the `earlier` ones: what those held together counts for less,
+        and where a move shifts several parts, each of these pays for it in full.
+        """
+        is_summed = not earlier or self._moves_one_part()
         left = self.parts[:_MOST_PARTS]
         ties = {part: Counter({other: self._link(part, other) for other in left}) for part in left}
+        for pattern in earlier:
+            for part, other in permutations(pattern.own, 2):
+                ties[part][other] -= ties[part][other] // 3
         found: list[Pattern] = []
         while len(found) < _MOST_PATTERNS:
             own: list[Part] = []
-            size = Pattern(self.shared, [], False).size
+            size = prod([part.size for part in self.shared])
             while True:
                 fitting = [
                     (
@@ -145,7 +160,7 @@ class Anatomy:
             if not own:
                 break
             # What moves most comes lowest in the index, to stay within a line of the cache.
-            found.append(Pattern(self.shared + own[::-1], own, not found))
+            found.append(Pattern(self.shared + own[::-1], own, not found, is_summed))
             room -= size
         return found
 
@@ -154,13 +169,12 @@ class Anatomy:
         return 0 if part is other else sum([self.links[pair] for pair in pairs])
 
     def operators(self, pattern: Pattern, unit: int) -> list[Operator]:
-        """Backward and abstract. If patterns add up, one pays when its own part moves."""
+        """Backward and abstract. Of summed patterns, the owner of the first part moved pays."""
         priced: list[Operator] = []
-        is_additive = self.is_additive()
         for operator in self.backward:
             cost, movers = operator.cost // unit, self._movers(operator)
-            if not (is_additive and movers):
-                is_payer = pattern.is_first or not is_additive
+            if not (pattern.is_summed and movers):
+                is_payer = pattern.is_first or not pattern.is_summed
                 priced.append(Operator(operator.allowed, operator.writes, cost * is_payer))
                 continue
             slot = movers[0]

@@ -24,6 +24,7 @@ class ReducedSpace(Space):
         self.edges = edges
         self.symmetries = vec[Symmetry](symmetries)
         self.bound: LowerBound | None = None
+        self.is_estimated = False
         self.goal = edges.goal
         self.is_reversible = edges.is_reversible
         self.start = packed.start[:]
@@ -39,17 +40,18 @@ class ReducedSpace(Space):
 
     def _take_edges(self) -> None:
         edges = self.edges
-        self.count, self.keys = edges.count, edges.keys
-        self.costs, self.estimates = edges.costs, edges.estimates
+        self.count, self.keys, self.costs = edges.count, edges.keys, edges.costs
         for at in range(self.count):
             self._settle(self.keys, at * self.words)
 
     def expand(self, keys: vec[i64], at: i64, estimate: i64) -> None:
         self.edges.expand(keys, at, NO_ESTIMATE)
         self._take_edges()
-        if estimate != NO_ESTIMATE:
-            for found in range(self.count):
-                self.estimates[found] = self.estimate(self.keys, found * self.words)
+        self.is_estimated = estimate != NO_ESTIMATE
+
+    def estimate_of(self, successor: i64) -> i64:
+        """Only when asked, as many successors have been seen before."""
+        return self.estimate(self.keys, successor * self.words) if self.is_estimated else i64(0)
 
     def expand_back(self, keys: vec[i64], at: i64) -> None:
         self.edges.expand_back(keys, at)

@@ -11,6 +11,8 @@ from csp_engine.statespace.escalating.patterns import Anatomy, Pattern
 from csp_engine.statespace.layout import Layout
 from csp_engine.statespace.meter import Meter
 
+MOST_FAMILIES: Final = 2  # more would cost more to look up than they save
+
 
 @final
 class Shelf:
@@ -19,29 +21,36 @@ class Shelf:
         self.layout = layout
         self.key: object = None
         self.bound: LowerBound | None = None
-        self.bytes_in_use = 0
-        self.searched = 0  # states, since it last tried to grow
-        self.plans: list[list[Pattern]] = []  # each larger than the one before
+        self.families: list[list[Database]] = []  # each from one plan
         self.begun: list[Database] = []  # of the next plan
-        for size in sizes:
-            plan = anatomy.patterns(size, memory // 2)
-            if _entries(plan) > _entries(self.plans[-1] if self.plans else []):
+        self.searched = 0  # states, since it last tried to grow
+        self.plans: list[list[Pattern]] = []
+        room, last = memory // 2, 0
+        for step, size in enumerate(sizes):
+            earlier = self.plans[-1] if self.plans and size == sizes[step - 1] else []
+            plan = anatomy.patterns(size, room, earlier)
+            is_new = all(_owners(plan) != _owners(other) for other in self.plans)
+            if is_new and 2 * _entries(plan) > last:
                 self.plans.append(plan)
+                last = _entries(plan)
+                room -= last
 
     def bytes_held(self) -> int:
-        return self.bytes_in_use + sum([len(each.entries) for each in self.begun])
+        return sum(
+            [len(each.entries) for family in [*self.families, self.begun] for each in family]
+        )
 
     def next_entries(self) -> int:
-        return _entries(self.plans[0]) if self.plans else 0
+        return _entries(self.plans[0])
 
     def grow(self, meter: Meter) -> None:
         """Carry out the next plan. If time runs out, the databases that are whole are kept."""
-        plan, held, self.searched = self.plans[0], meter.held, 0
+        held, self.searched = meter.held, 0
         try:
-            for pattern in plan[len(self.begun) :]:
+            for pattern in self.plans[0][len(self.begun) :]:
                 self.begun.append(built(self.anatomy, pattern, self.layout, meter))
-            self.bound = LowerBound(self.anatomy, self.begun)
-            self.bytes_in_use = _entries(plan)
+            self.families = [*self.families, self.begun][-MOST_FAMILIES:]
+            self.bound = LowerBound(self.anatomy, self.families)
             del self.plans[0]
         except (MemoryLimitError, TooIntricateError):
             self.plans.clear()
@@ -74,3 +83,7 @@ def put_back(shelf: Shelf) -> None:
 
 def _entries(plan: list[Pattern]) -> int:
     return sum([pattern.size for pattern in plan])
+
+
+def _owners(plan: list[Pattern]) -> set[object]:
+    return {(pattern.owned, pattern.is_summed and len(plan) > 1) for pattern in plan}

@@ -7,7 +7,7 @@ from typing import final
 
 from csp_engine.model.errors import PuzzleError
 from csp_engine.statespace.compiling import MAX_TABLE
-from csp_engine.statespace.errors import TooIntricateError
+from csp_engine.statespace.errors import RescaleError, TooIntricateError
 from csp_engine.statespace.escalating.operators import Operator, reversed_operators
 from csp_engine.statespace.escalating.pages import Pages, Sample
 from csp_engine.statespace.escalating.patterns import Anatomy
@@ -26,7 +26,7 @@ def can_study(packed: PackedSpace) -> bool:
 
 @final
 class Study:
-    """It looks at states that no search may reach, so a mistake in one only ends that look."""
+    """It looks at states that no search may reach, so a mistake or an odd cost only ends that look."""
 
     def __init__(self, packed: PackedSpace, meter: Meter) -> None:
         layout = packed.layout
@@ -39,10 +39,10 @@ class Study:
         forward: list[Operator] = []
         backward: list[Operator] = []
         is_exact = False
-        with suppress(TooIntricateError, PuzzleError):
+        with suppress(TooIntricateError, PuzzleError, RescaleError):
             forward, is_exact = operators_of(packed, True), True
         if not is_exact:
-            with suppress(TooIntricateError, PuzzleError):
+            with suppress(TooIntricateError, PuzzleError, RescaleError):
                 forward = operators_of(packed, False)
         # What holds of the start need not hold of the state that stands for it.
         if not symmetries:
