@@ -99,7 +99,8 @@ def main(baseline: str, fifteens: str | None = None) -> int:
     missed = False
     for work in works(fifteens):
         ours = run(_OURS, work, 600)
-        theirs = run(baseline, work, _BASELINE_SECONDS_A_LINE if work.costs[1:] else 600)
+        patience = _BASELINE_SECONDS_A_LINE if work.costs[1:] else max(120, work.target)
+        theirs = run(baseline, work, patience)
         ratio = theirs.seconds / ours.seconds
         is_met = ours.solved == len(work.costs) and ours.seconds <= work.target
         missed = missed or not is_met
