@@ -5,8 +5,8 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 LOWEST ?= .venv-lowest
 LOWEST_PIP := $(LOWEST)/bin/python -m pip --quiet --disable-pip-version-check
 
-SOURCES := pyproject.toml setup.py \
-	$(shell find csp_engine grammar puzzles -type f -not -name '*.pyc')
+SOURCES := pyproject.toml setup.py README.md \
+	$(shell find csp_engine docs grammar puzzles -type f -not -name '*.pyc')
 # What the installed build should be: set CSP_ENGINE_UNCOMPILED=1 where there is no C compiler.
 BUILD := $(if $(filter-out 0,$(CSP_ENGINE_UNCOMPILED)),uncompiled,compiled)
 INSTALLED := $(VENV)/.installed-$(BUILD)
@@ -34,7 +34,7 @@ test-lowest:
 	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/api tests/cli tests/compatibility tests/kernel \
 		tests/language tests/pictures tests/test_lexer.py
 	$(PYTHON) tests/lowest.py extras | $(LOWEST_PIP) install -r /dev/stdin
-	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/parallel tests/playground
+	CSP_TEST_BUILD=uncompiled $(LOWEST)/bin/pytest -q tests/lsp tests/parallel tests/playground
 
 # The puzz.link site's own code, which the tests hold links to.
 pzpr:
@@ -68,7 +68,7 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 
 # The package is installed by now, so pip adds only what its extras need.
 $(VENV)/.extras: $(INSTALLED)
-	$(PIP) install 'csp-engine[dask,print,web]'
+	$(PIP) install 'csp-engine[dask,lsp,print,web]'
 	@touch $@
 
 $(INSTALLED): $(SOURCES) $(VENV)/.created

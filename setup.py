@@ -1,4 +1,4 @@
-"""The build: bundles the grammar and the puzzles, and compiles the hot modules with mypyc."""
+"""The build: bundles the grammar, the puzzles and the manual, and compiles the hot modules."""
 
 import os
 import runpy
@@ -49,6 +49,7 @@ WARM = ["lowering"]  # keeps -O2, without which a small puzzle takes a tenth lon
 INTERPRETED = [
     "**/__init__.py",
     "**/errors.py",
+    "model/extras.py",
     "model/deadline.py",  # Python delivers Ctrl-C only while it runs bytecode
     "language/reading/tables.py",
     "language/**/yaml*.py",
@@ -64,12 +65,13 @@ INTERPRETED = [
 TABLES = "csp_engine/language/reading/tables.py"
 PACKAGE_DATA = {
     "csp_engine": ["py.typed"],
+    "csp_engine.loading": ["starters/*"],
     "csp_engine.minizinc": ["library/*.mzn"],
     "csp_engine.pictures": ["*.html"],
     "csp_engine.playground": ["page/*"],
     "csp_engine.publishing": ["*.html", "*.js", "*.typ"],
 }
-BUNDLED = {"grammar": ["*.lark"], "puzzles": ["*.csp", "*.yaml"]}
+BUNDLED = {"grammar": ["*.json", "*.lark"], "puzzles": ["*.csp", "*.yaml"]}
 
 # Each flag is used if the compiler takes it. Looking for warnings would double its time.
 FLAGS = ["-w", "-fno-semantic-interposition"]
@@ -83,14 +85,17 @@ HOT_FLAGS = [
 CACHE = os.environ.get("CSP_ENGINE_BUILD_CACHE")  # a folder, which `make` names
 
 
-class BuildWithTables(build_py):
-    """Also writes the parser's tables, so that no run has to build them."""
+class BuildWithData(build_py):
+    """Also writes the parser's tables, so that no run has to build them, and copies the manual."""
 
     def run(self):
         super().run()
         if not self.editable_mode:
-            target = Path(self.build_lib, "csp_engine", "grammar", "tables.json")
-            runpy.run_path(TABLES)["write"](target)
+            package = Path(self.build_lib, "csp_engine")
+            runpy.run_path(TABLES)["write"](package / "grammar" / "tables.json")
+            code = shutil.ignore_patterns("*.py", "__pycache__")
+            shutil.copytree("docs", package / "docs", ignore=code, dirs_exist_ok=True)
+            shutil.copy("README.md", package)
 
 
 class BuildWithCache(build_ext):
@@ -201,6 +206,6 @@ with tempfile.TemporaryDirectory() as folder:
         package_data=PACKAGE_DATA
         | {f"csp_engine.{name}": patterns for name, patterns in BUNDLED.items()},
         ext_modules=extensions(Path(folder)),
-        cmdclass={"build_py": BuildWithTables, "build_ext": BuildWithCache},
+        cmdclass={"build_py": BuildWithData, "build_ext": BuildWithCache},
         options={"build": {"build_base": folder}, "build_ext": {"parallel": os.cpu_count()}},
     )

@@ -18,7 +18,6 @@ from families import spread
 from harness import duration
 
 from csp_engine.api.model import model_of
-from csp_engine.language.parsed import find
 from csp_engine.language.reading.data import read_line
 from csp_engine.loading.files import PuzzleFile
 
@@ -54,7 +53,7 @@ def theirs(puzzle: dict[str, Any], settings: str, seconds: float = SECONDS) -> f
 
 def compare(genre: str, puzzles: list[dict[str, Any]]) -> float:
     """Print the genre's row, and return its ratio."""
-    file = PuzzleFile(find(genre))
+    file = PuzzleFile.named(genre)
     ours(file, puzzles[0])
     theirs(puzzles[0], "default")
     settings = min(SETTINGS, key=partial(theirs, puzzles[len(puzzles) // 2], seconds=SECONDS / 5))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    """The folder `grammar` or `puzzles`: inside an installed package, beside it in a checkout."""
+    """The folder `docs`, `grammar` or `puzzles`: in the package, or in a checkout beside it."""
     package = Path(__file__).resolve().parent
     installed = package / name
     return installed if installed.is_dir() else package.parent / name

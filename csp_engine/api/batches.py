@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from csp_engine.api import frames
 from csp_engine.api.loading import converted
 from csp_engine.api.model import Model, model_of
-from csp_engine.language.parsed import find
 from csp_engine.loading.files import PuzzleFile
 from csp_engine.model.deadline import Deadline
 from csp_engine.model.errors import WorkerError
@@ -29,7 +28,7 @@ def each(
     executor: Executor | None = None,
 ) -> Iterator[Any]:
     """`function` of the model of each mapping of params, in order. Other keys are ignored."""
-    file = PuzzleFile(find(puzzle))
+    file = PuzzleFile.named(puzzle)
     params = _params_of(file, instances)
     if executor is None:
         return (function(model_of(file.session(own))) for own in params)

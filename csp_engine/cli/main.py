@@ -22,7 +22,7 @@ from csp_engine.version import __version__
 
 # Each has a module and a function of its name. The module is imported only if it is needed.
 _NAMES: Final = (
-    "book check count explain generate graph hanoi link list minizinc new play serve solve"
+    "book check count explain generate graph hanoi link list lsp minizinc new play serve solve"
 )
 
 

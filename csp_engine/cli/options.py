@@ -127,6 +127,35 @@ def instance_options(command: Callable[..., int]) -> Callable[..., int]:
     return _decorated(command, decorators)
 
 
+def worker_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a server `timeout`, `memory` and `plugins`, for its worker processes."""
+    decorators = [
+        click.option(
+            "--timeout",
+            type=float,
+            default=10,
+            callback=check_seconds,
+            metavar="SECONDS",
+            help="Stop each check, or other work on a puzzle, after this long.",
+        ),
+        click.option(
+            "--memory",
+            type=click.IntRange(min=100),
+            default=1024,
+            metavar="MB",
+            help="Stop a worker process that holds more megabytes than this.",
+        ),
+        click.option(
+            "--plugin",
+            "plugins",
+            multiple=True,
+            metavar="MODULE_OR_FILE",
+            help="Load constraint types written in Python.",
+        ),
+    ]
+    return _decorated(command, decorators)
+
+
 def _decorated(
     command: Callable[..., int], decorators: Sequence[Callable[[Any], Any]]
 ) -> Callable[..., int]:

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
-from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from csp_engine import resources
 from csp_engine.language.reading.decoding import decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
+from csp_engine.language.reading.notations import SUFFIXES, parse
 from csp_engine.language.syntax import For, If, Include, Node, Param, Statement, Title
 from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.limits import MAX_INCLUDE_DEPTH, MAX_INCLUDES, past_limit
 from csp_engine.model.source import Source, Span
-
-SUFFIXES: Final = (".csp", ".yaml", ".yml")
-# No statement of the text form has a colon straight after its first word.
-_LOOKS_LIKE_YAML: Final = re.compile(r"""---|%YAML|\{|["']?\w+["']?[ \t]*[:\uff1a]""")
-_FIRST_LINE: Final = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 
 
 @mypyc_attr(serializable=True)
@@ -52,7 +46,7 @@ def parse_file(
     known: list[Texts] | None = None,
 ) -> File:
     """`including` holds the files whose `include`s led here. What is `known` is not read again."""
-    file = File(_parse(source))
+    file = File(parse(source))
     statements = _with_nested(file.statements)
     titles = [statement for statement in statements if isinstance(statement, Title)]
     if len(titles) > 1:
@@ -77,24 +71,6 @@ def parse_file(
                 raise
     file.params = list(dict.fromkeys(file.params))
     return file
-
-
-def _parse(source: Source) -> list[Statement]:
-    if is_yaml(source):
-        from csp_engine.language.reading.yaml_puzzle import parse_yaml
-
-        return parse_yaml(source)
-    from csp_engine.language.reading.parser import parse_text
-
-    return parse_text(source)
-
-
-def is_yaml(source: Source) -> bool:
-    name = source.name.lower()
-    if name.endswith(SUFFIXES):
-        return not name.endswith(".csp")
-    first = _FIRST_LINE.search(source.text)
-    return first is not None and _LOOKS_LIKE_YAML.match(first[1]) is not None
 
 
 def _with_nested(block: list[Statement]) -> list[Statement]:
@@ -160,10 +136,23 @@ def _included_path(statement: Include, folder: Path | None, including: tuple[Pat
                 return path
         nearby = puzzle_files(folder)
     found = bundled(name)
+    if found is None and folder is None:
+        raise _no_folder(name)
     if found is None:
         close = did_you_mean(name, nearby + puzzle_files(resources.folder("puzzles")))
         raise PuzzleError(f"there is no file or bundled puzzle `{name}` to include", None, close)
     return found
+
+
+def _no_folder(name: str) -> PuzzleError:
+    cause = "a text that is in no folder, as in the playground, can include no other"
+    hint = "if it is a file of yours, paste it in here, or save this beside it and use `csp check`"
+    close = did_you_mean(name, [Path(x).stem for x in puzzle_files(resources.folder("puzzles"))])
+    return PuzzleError(
+        f"there is no bundled puzzle `{name}`, and {cause}",
+        None,
+        hint if close is None else f"{hint}; or {close}",
+    )
 
 
 def _resolved(path: Path) -> Path:

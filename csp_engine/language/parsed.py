@@ -73,13 +73,13 @@ class ParsedPuzzle:
         return Grounded(grounder)
 
 
-def find(name_or_path: str | os.PathLike[str]) -> ParsedPuzzle:
-    """The puzzle in this file, else the bundled one of this name."""
+def find(name_or_path: str | os.PathLike[str]) -> Path:
+    """This file, else the bundled puzzle of this name."""
     name = os.fspath(name_or_path)
     is_readable = os.path.exists(name) and not os.path.isdir(name)
     path = Path(name) if is_readable else files.bundled(name)
     if path is not None:
-        return ParsedPuzzle(files.read(path), path.parent)
+        return path
     if os.path.isdir(name):
         raise PuzzleError(f"`{name}` is a folder, not a puzzle file")
     folder = Path(name).parent

@@ -1,4 +1,4 @@
-"""Puzzles as an editor holds them: a name and a text, in no folder."""
+"""Puzzles as an editor holds them: a name and a text, which need not parse."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from csp_engine.language import files
 from csp_engine.language.parsed import find
+from csp_engine.language.reading import notations
 from csp_engine.language.reading.decoding import decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.language.syntax import Candidates
@@ -23,6 +24,12 @@ __all__ = ["MAX_FILE_SIZE", "Draft", "bundled_drafts", "has_candidates", "starte
 class Draft:
     name: str
     text: str
+    folder: Path | None = None  # without one, `include` reaches only bundled puzzles
+
+    @classmethod
+    def of_file(cls, path: str, text: str) -> Draft:
+        """An editor names a text that it has never saved by no absolute path."""
+        return cls(path, text, Path(path).parent if Path(path).is_absolute() else None)
 
     @classmethod
     def decoded(cls, name: str, data: bytes) -> Draft:
@@ -30,7 +37,7 @@ class Draft:
 
     @classmethod
     def read(cls, puzzle: str) -> Draft:
-        """A file, a bundled puzzle, a link, or standard input for `-`. It need not parse."""
+        """A file, a bundled puzzle, a link, or standard input for `-`."""
         if puzzle == "-":
             unnamed = cls("puzzle", read_source(puzzle).text)
             return cls("puzzle.yaml" if unnamed.is_yaml else "puzzle.csp", unnamed.text)
@@ -38,16 +45,23 @@ class Draft:
             from csp_engine.loading.links import text_of_link
 
             return cls("link.csp", text_of_link(puzzle))
-        path = Path(puzzle)
-        source = files.read(path) if files.is_file(path) else find(puzzle).source
+        source = files.read(find(puzzle))
         return cls(Path(source.name).name.encode(errors="replace").decode(), source.text)
 
     @property
     def is_yaml(self) -> bool:
-        return files.is_yaml(Source(self.name, self.text))
+        return notations.is_yaml(Source(self.name, self.text))
+
+    def fitting_name(self) -> str | None:
+        """One that has it read in the notation that it is written in, if its own does not."""
+        suffix = notations.fitting_suffix(Source(self.name, self.text))
+        return suffix and Path(self.name).stem + suffix
+
+    def parsed(self) -> files.File:
+        return files.parse_file(Source(self.name, self.text), self.folder)
 
     def session(self, deadline: Deadline) -> Session:
-        return PuzzleFile.of_text(self.text, self.name).session({}, deadline)
+        return PuzzleFile.of_text(self.text, self.name, self.folder).session({}, deadline)
 
 
 def bundled_drafts() -> list[Draft]:
@@ -55,8 +69,7 @@ def bundled_drafts() -> list[Draft]:
 
 
 def starters() -> list[Draft]:
-    """What `csp new` writes."""
-    return [Draft("new.csp", library.TEXT_STARTER), Draft("new.yaml", library.YAML_STARTER)]
+    return [Draft.read(str(path)) for path in sorted(library.STARTERS.iterdir())]
 
 
 def has_candidates(session: Session) -> bool:

@@ -57,14 +57,15 @@ class PuzzleFile:
 
     @classmethod
     def named(cls, name: str | os.PathLike[str]) -> PuzzleFile:
-        return (
-            cls.of_text(os.fspath(name), "<link>") if is_link(os.fspath(name)) else cls(find(name))
-        )
+        if is_link(os.fspath(name)):
+            return cls.of_text(os.fspath(name), "<link>")
+        path = find(name)
+        return cls(ParsedPuzzle(_unlinked(files.read(path)), path.parent))
 
     @classmethod
-    def of_text(cls, text: str, name: str = "<text>") -> PuzzleFile:
+    def of_text(cls, text: str, name: str = "<text>", folder: Path | None = None) -> PuzzleFile:
         """With no folder, `include` reaches only bundled puzzles."""
-        return cls(ParsedPuzzle(_unlinked(clean(name, text)), None))
+        return cls(ParsedPuzzle(_unlinked(clean(name, text)), folder))
 
     def check_names(self, names: Iterable[str]) -> None:
         for name in names:

@@ -10,6 +10,7 @@ from typing import Final
 from csp_engine import resources
 from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle
+from csp_engine.language.reading.notations import SUFFIXES
 from csp_engine.language.writing.comments import KIND, opening_comment
 from csp_engine.loading.files import is_link
 from csp_engine.model.errors import PuzzleError, did_you_mean
@@ -18,41 +19,7 @@ KINDS: Final = (
     *("Logic", "Numbers", "Shading and objects", "Loops and paths"),
     *("Regions", "Planning", "Moves", "Generators"),
 )
-
-TEXT_STARTER: Final = """\
-# Say here what the puzzle asks. `csp list` shows others to learn from.
-title "My puzzle"
-
-# A param is a constant that `--set total=12` replaces.
-param total = 10
-
-# The unknowns, and the values that they may take.
-var x, y in 1..9
-
-# Rules define the kind of puzzle, and clues this instance of it.
-rule "x is the smaller": x < y
-clue "they add up to {total}": x + y = total
-clue "they differ by 4": y - x = 4
-
-ask "What is their product?": x * y
-"""
-
-YAML_STARTER: Final = """\
-# Say here what the puzzle asks. `csp list` shows others to learn from.
-title: My puzzle
-params:  # constants, which `--set total=12` replaces
-  total: 10
-variables:  # the unknowns, and the values that they may take
-  x: 1..9
-  y: 1..9
-rules:  # these define the kind of puzzle
-  - x is the smaller: x < y
-clues:  # and these this instance of it
-  - they add up to {total}: x + y = total
-  - they differ by 4: y - x = 4
-ask:
-  - What is their product?: x * y
-"""
+STARTERS: Final = Path(__file__).with_name("starters")
 
 
 @dataclass(frozen=True)
@@ -83,7 +50,7 @@ def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
     link = original if original is not None and is_link(original) else None
     source = None if original is None or link else _bundled_path(original)
     suffix = ".csp" if source is None else source.suffix
-    path = Path(name if name.lower().endswith(files.SUFFIXES) else name + suffix)
+    path = Path(name if name.lower().endswith(SUFFIXES) else name + suffix)
     is_text = path.name.lower().endswith(".csp")
     if link is not None and is_text:
         from csp_engine.loading.links import text_of_link
@@ -94,7 +61,7 @@ def new_file(name: str, original: str | None = None) -> tuple[Path, str]:
             "a link is written as a .csp file", None, f"call it `{path.with_suffix(suffix)}`"
         )
     elif source is None:
-        content = TEXT_STARTER if is_text else YAML_STARTER
+        content = (STARTERS / ("new.csp" if is_text else "new.yaml")).read_text("utf-8")
     elif is_text == (suffix == ".csp"):
         content = source.read_text(encoding="utf-8")
     else:

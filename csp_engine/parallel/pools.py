@@ -10,10 +10,10 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from typing import Any, Final
 
 from csp_engine.model.errors import WorkerError
+from csp_engine.model.extras import require_extra
 from csp_engine.parallel.executors import OnDask
 
 _CONNECTING_SECONDS: Final = 3
@@ -115,9 +115,7 @@ class Cluster(Executor):
 
 
 def _connect(address: str) -> Any:
-    if find_spec("distributed") is None:
-        hint = 'install it with `pip install "csp-engine[dask]"`'
-        raise WorkerError("`--scheduler` needs the `dask` extra", None, hint)
+    require_extra("dask", "`--scheduler`", WorkerError)
     from importlib import import_module
 
     client = import_module("distributed").Client

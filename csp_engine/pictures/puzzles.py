@@ -33,7 +33,7 @@ from csp_engine.pictures.panels import (
     prose,
     under,
 )
-from csp_engine.pictures.pencilling import Pencilling
+from csp_engine.pictures.pencilling import Candidates, Pencilling
 from csp_engine.pictures.scenes import scene
 from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
@@ -116,6 +116,20 @@ class Illustrator:
         if note is not None:
             panels.append(prose("note", note, room, fill=canvas.MUTED))
         return self._page(panels, room)
+
+    def difference_svg(self, solution: Assignment, other: Assignment) -> str:
+        """A solution, lit where the other differs."""
+        own, theirs = self._values(solution.by_number), self._values(other.by_number)
+        changed = {unknown: left for unknown, left in theirs.items() if left != own[unknown]}
+        known = Pencilling(own, changed=changed, before=theirs)
+        return page(self._panels(known, solved=solution.evaluator))
+
+    def forced_svg(self, values: list[object]) -> str:
+        """The values are by number, with None for one that is open."""
+        return page(self._panels(Pencilling(self._values(values), in_progress=True)))
+
+    def _values(self, values: list[object]) -> Candidates:
+        return {x: (values[x.number],) for x in self.shape.shown if values[x.number] is not None}
 
     def progress_svg(self, notes: Notes) -> str:
         """What a reader has on paper after a step, with its reasons and its changes lit."""

@@ -1,1 +1,1 @@
-"""`csp serve`: a page with an editor, its server, and the worker processes that answer it."""
+"""`csp serve`: a page with an editor, and its server."""

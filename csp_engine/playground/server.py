@@ -13,18 +13,19 @@ from contextlib import asynccontextmanager, suppress
 import uvicorn
 from starlette.applications import Starlette
 
-from csp_engine.loading.drafts import MAX_FILE_SIZE, Draft
+from csp_engine.editing.pool import Pool
+from csp_engine.editing.quota import Quota
+from csp_engine.loading.drafts import MAX_FILE_SIZE
 from csp_engine.model.errors import PuzzleError
 from csp_engine.playground.guard import LOOPBACK, Guard
-from csp_engine.playground.pool import Pool
-from csp_engine.playground.quota import Quota
 from csp_engine.playground.routes import routes
+from csp_engine.playground.served import Served
 
 
 def run_server(
-    port: int, quota: Quota, plugins: Sequence[str], first: Draft | None, open_browser: bool
+    port: int, quota: Quota, plugins: Sequence[str], first: Served | None, open_browser: bool
 ) -> None:
-    pool = Pool(quota, plugins)
+    pool = Pool("page", quota, plugins)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -27,6 +27,7 @@ class _Registry:
         self.plugins: dict[str, list[str]] = {}  # the names that each defined
         self.unclaimed: set[str] = set()  # built-in names that no installed plugin has
         self.origins: dict[UserType, str] = {}
+        self.reads_entry_points = True
 
 
 _REGISTRY: Final = _Registry()
@@ -152,7 +153,14 @@ def _run_file(path: Path) -> None:
     loader.exec_module(module)
 
 
+def ignore_installed() -> None:
+    """From now on, only `load_plugin` runs a plugin."""
+    _REGISTRY.reads_entry_points = False
+
+
 def _load_installed(wanted: str) -> None:
+    if not _REGISTRY.reads_entry_points:
+        return
     from importlib.metadata import entry_points
 
     for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda e: (e.name != wanted, e.name)):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from functools import cache
-from importlib.util import find_spec
 from typing import Any, Final
 
 from csp_engine.model.errors import PuzzleError
+from csp_engine.model.extras import require_extra
 from csp_engine.pictures.canvas import FONT
 
 _FAMILIES: Final = ("Helvetica", "Arial", "Liberation Sans", "Noto Sans", "DejaVu Sans")
@@ -22,9 +22,7 @@ _ONE_PICTURE: Final = "#set page(width: auto, height: auto, margin: 0pt)\n#pictu
 
 
 def check_installed() -> None:
-    if find_spec("typst") is None:
-        hint = "install it with `pip install 'csp-engine[print]'`"
-        raise PuzzleError("PDF and PNG need the `print` extra", None, hint)
+    require_extra("print", "a PDF or a PNG")
 
 
 def converted(svg: str, format_: str) -> bytes:

@@ -45,6 +45,7 @@ class Limits(Deadline):
     progress: Callable[[], None] | None = None  # called every few milliseconds of a search
     nodes = 0
     failures = 0
+    attempts = 0  # the hidden solutions that a generator has tried
     tabled = 0  # the entries so far, while pattern databases are built
 
     def __init__(self, seconds: float | None = None, megabytes: int | None = None) -> None:

@@ -6,7 +6,6 @@ from itertools import compress, product
 import pytest
 
 import csp_engine as csp
-from csp_engine.language.parsed import find
 from csp_engine.loading.files import PuzzleFile
 from tests.genres import CHECKERS, board
 
@@ -22,7 +21,7 @@ NOT_CROPPED |= {"numberlink", "snake", "thermometers"}
 
 def default(genre):
     """Its params as plain data."""
-    names = PuzzleFile(find(genre)).params
+    names = PuzzleFile.named(genre).params
     asks = [f"ask picture({name})" if name in GRIDS else f"ask {name}" for name in names]
     solution = csp.loads("\n".join([f'include "{genre}"', *asks])).solve().solutions[0]
     return dict(zip(names, solution.answers, strict=True))

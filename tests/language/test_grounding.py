@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from csp_engine.language import files
 from csp_engine.language.parsed import ParsedPuzzle, constant, find
 from csp_engine.model.deadline import Deadline, OutOfTimeError
 from csp_engine.model.errors import PuzzleError
@@ -25,6 +26,11 @@ class Distinct(Relation):
 
 
 RELATIONS = {"distinct": Distinct("distinct")}
+
+
+def opened(name):
+    path = find(name)
+    return ParsedPuzzle(files.read(path), path.parent)
 
 
 def ground(text, **params):
@@ -303,7 +309,7 @@ def test_the_deadline_stops_grounding():
 def test_includes(tmp_path):
     (tmp_path / "base.csp").write_text('title "Base"\nparam n = 2\nparam low = 1\nvar x in low..n')
     (tmp_path / "top.csp").write_text('title "Top"\ninclude "base" with n = 5\nrule x != 4')
-    template = find(tmp_path / "top.csp")
+    template = opened(tmp_path / "top.csp")
     assert (template.title, template.params) == ("Top", ["low"])
     assert list(solutions(template.ground({"low": 3}, RELATIONS).puzzle)) == [(3,), (5,)]
     with pytest.raises(PuzzleError, match="did you mean `low`"):
@@ -321,13 +327,13 @@ def test_refused_includes(tmp_path, name, words):
     (folder / "link.csp").symlink_to(tmp_path / "outer.csp")
     (folder / "top.csp").write_text(f'include "{name}"')
     with pytest.raises(PuzzleError, match=words):
-        find(folder / "top.csp")
+        opened(folder / "top.csp")
 
 
 def test_finding_bundled_puzzles():
-    assert find("queens").params == ["n"]
+    assert opened("queens").params == ["n"]
     with pytest.raises(PuzzleError, match="did you mean `einstein`"):
-        find("einstien")
+        opened("einstien")
 
 
 def test_yaml_is_known_by_its_content():

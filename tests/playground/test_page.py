@@ -1,66 +1,25 @@
 """The playground as a user meets it, in headless Chromium."""
 
-from pathlib import Path
-from urllib.parse import unquote
-from xml.etree import ElementTree
-
-import pytest
-
 import csp_engine as csp
-from csp_engine import resources
+from tests.playground.using import (
+    EINSTEIN,
+    SMALL,
+    UNIQUE,
+    append,
+    downloaded,
+    drafts,
+    expect,
+    pick,
+    press,
+    settled,
+    upload,
+    words_in,
+    write,
+)
 
-expect = pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect
-
-EINSTEIN = (resources.folder("puzzles") / "einstein.csp").read_text()
-UNIQUE = "Exactly one solution"
-SMALL = "var x in 1..3\nclue x > 2\n"
 # The Ramsey number R(4, 4) is 18, so this has no solution, and no search can soon show that.
 ENDLESS = """var red[pairs(1..18)] in bool
 for four in subsets(1..18, 4) { rule 0 < sum(red[edge] for edge in pairs(four)) < 6 }"""
-
-
-def write(page, text):
-    page.locator(".cm-content").press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
-
-
-def append(page, text):
-    page.locator(".cm-content").press("ControlOrMeta+End")
-    page.keyboard.insert_text(text)
-
-
-def settled(page, verdict):
-    expect(page.locator("#results[aria-busy=false] #verdict")).to_have_text(verdict)
-
-
-def pick(page, name):
-    page.get_by_label("Puzzle", exact=True).select_option(label=name)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        press(page, "Download")
-    return download.value.suggested_filename, Path(download.value.path()).read_text("utf-8")
-
-
-def upload(page, name, data):
-    with page.expect_file_chooser() as chooser:
-        press(page, "Open")
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
-
-
-def drafts(page):
-    return page.locator("optgroup[label='Your drafts'] option")
-
-
-def words_in(picture):
-    assert picture.evaluate("async image => (await image.decode(), image.naturalWidth)") > 0
-    svg = unquote(picture.get_attribute("src").partition(",")[2])
-    return " ".join(ElementTree.fromstring(svg).itertext())
 
 
 def lines_of(text, cited):
@@ -102,7 +61,7 @@ def test_conflicting_redundant_and_missing_clues(page):
 
     write(page, EINSTEIN.replace(conflict[0], ""))
     settled(page, "More than one solution")
-    first, second = page.locator("#report img").all()
+    first, second, _ = page.locator("#report img").all()
     assert first.get_attribute("src") != second.get_attribute("src")
 
 
@@ -170,59 +129,6 @@ def test_generating_keeps_every_draft(page):
     assert csp.loads(downloaded(page)[1]).count() == 1
     pick(page, "my-einstein.csp")
     assert downloaded(page)[1] == source
-
-
-def test_drafts_outlive_reloads_other_puzzles_and_other_tabs(page, tab, server):
-    write(page, SMALL)
-    page.reload()
-    expect(page.locator(".cm-line").first).to_have_text("var x in 1..3")
-    other = tab(server)
-    append(other, "# theirs")
-    has_heard = "() => localStorage['draft:my-einstein.csp'].includes('theirs')"
-    page.wait_for_function(has_heard, polling=20)
-    append(page, "# ours")
-    pick(page, "einstein.csp")
-    append(page, "# again")
-    page.reload()
-    expect(drafts(page)).to_have_count(3)
-    kept = []
-    for name in drafts(page).all_text_contents():
-        pick(page, name)
-        kept.append(downloaded(page)[1])
-    assert sorted(kept) == [EINSTEIN + "# again", SMALL + "# ours", SMALL + "# theirs"]
-    page.once("dialog", lambda dialog: dialog.accept())
-    press(page, "Discard")
-    expect(drafts(page)).to_have_count(2)
-
-
-def test_a_draft_that_cannot_be_stored_is_kept_with_a_warning(page):
-    settled(page, UNIQUE)
-    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
-    write(page, SMALL)
-    expect(page.get_by_role("alert")).to_contain_text("cannot store this draft")
-    pick(page, "queens.csp")
-    pick(page, "my-einstein.csp")
-    assert downloaded(page)[1] == SMALL
-
-
-def test_opening_and_downloading(page):
-    text = "title: Caf\xe9\nvariables:\n  x: 1..3\nclues:\n  - x > 2\n"
-    upload(page, "caf\xe9.yaml", text.encode("utf-16"))
-    expect(page.locator("#title")).to_have_text("Caf\xe9")
-    upload(page, "paper.csp", b"%PDF-1.7")
-    expect(page.get_by_role("alert")).to_contain_text("this is a PDF file")
-    assert downloaded(page) == ("caf\xe9.yaml", text)
-
-
-def test_the_puzzle_to_start_with_is_opened_once(serve, tab, tmp_path):
-    (tmp_path / "mine.csp").write_text("var x in")
-    page = tab(serve("mine.csp"))
-    settled(page, "Error on line 1")
-    append(page, " 1..2\nclue odd(x)")
-    page.reload()
-    settled(page, UNIQUE)
-    expect(drafts(page)).to_have_text(["mine.csp"])
-    assert (tmp_path / "mine.csp").read_text() == "var x in"
 
 
 def test_a_runaway_puzzle_meets_the_time_limit(serve, tab):

@@ -96,7 +96,17 @@ def test_include_reaches_only_bundled_puzzles(server):
     with connect(server) as line:
         assert answer(line, 'include "einstein"')["verdict"]["verdict"] == "unique"
         for name in (nearby.name, nearby, "../puzzles/einstein.csp"):
-            assert "no file or bundled" in answer(line, f'include "{name}"')["error"]["message"]
+            assert "no bundled puzzle" in answer(line, f'include "{name}"')["error"]["message"]
+
+
+def test_the_help_gives_only_the_manual(server):
+    assert status(server, "/help/docs/language.md", {}) == 200
+    for path in (
+        "/help/pyproject.toml",
+        "/help/docs/../version.py",
+        "/help/docs/images/../../README.md",
+    ):
+        assert status(server, path, {}) == 404
 
 
 def test_lines_of_an_included_file_are_not_taken_for_the_editors(server):

@@ -21,7 +21,7 @@ from csp_engine.model.errors import PuzzleError, did_you_mean
 from csp_engine.model.interpreter import CollectorPause
 from csp_engine.model.source import Source, Span
 
-__all__ = ["parse_yaml"]
+__all__ = ["KEYS", "parse_yaml"]
 
 _DECLARATIONS: Final = "include params enums entities circular variables hidden state define let"
 # Each key that holds constraints or questions, and its statement.
@@ -37,7 +37,7 @@ _SECTIONS: Final = {
     "ask": "ask",
     "draw": "draw",
 }
-_KEYS: Final = (
+KEYS: Final = (
     "title",
     *_DECLARATIONS.split(),
     *MARKS,
@@ -63,7 +63,7 @@ def _statements(source: Source) -> list[Statement]:
     root = compose(source, (*_SECTIONS, "candidates", "moves"))
     if root is None:
         return []
-    keys = read.fields(root, list(_KEYS))
+    keys = read.fields(root, list(KEYS))
     statements: list[Statement] = []
     if "title" in keys:
         title = read.text(keys["title"], "a title")

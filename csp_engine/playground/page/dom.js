@@ -18,8 +18,12 @@ export function picture(svg, alt) {
   return element("img", { alt, src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
 }
 
-/** Says something above both panes, or nothing for an empty text. */
-export function notify(text) {
-  byId("notice").replaceChildren(...prose(text));
-  byId("notice").hidden = !text;
+export const button = (label, onclick) => element("button", { onclick }, label);
+
+/** Fills a bar with a text and any elements after it, or hides it for an empty text. */
+export function announce(id, text, ...rest) {
+  byId(id).replaceChildren(element("span", {}, ...prose(text)), ...rest);
+  byId(id).hidden = !text;
 }
+
+export const notify = (text) => announce("notice", text);

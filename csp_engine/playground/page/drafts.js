@@ -40,7 +40,13 @@ export function add(draft) {
   const [, stem, suffix] = draft.name.match(/^(.*?)(\.[^.]*)?$/s);
   let { name } = draft;
   for (let number = 2; find(name); number++) name = `${stem}-${number}${suffix ?? ""}`;
-  return save({ ...draft, name });
+  // One draft stands for a served file.
+  return save({ ...draft, name, origin: from(draft.origin?.source) ? undefined : draft.origin });
+}
+
+/** The draft that was made of this served file. */
+export function from(source) {
+  return source && names().map(find).find((draft) => draft?.origin?.source === source);
 }
 
 export function discard(name) {

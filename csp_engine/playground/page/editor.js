@@ -1,8 +1,8 @@
 // CodeMirror, with colours from the server and marks from the results.
 
 import {
-  Decoration, EditorState, EditorView, StateEffect, StateField, WidgetType,
-  basicSetup, indentWithTab, keymap,
+  Decoration, EditorState, EditorView, Prec, StateEffect, StateField, WidgetType,
+  basicSetup, indentWithTab, insertNewline, isolateHistory, keymap,
 } from "./codemirror/index.js";
 import { element, prose } from "./dom.js";
 
@@ -49,7 +49,11 @@ export class Editor {
       keymap.of([indentWithTab]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The puzzle's text" }),
-      EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
+      // The text is what was typed: no bracket closes itself, and no line indents itself.
+      Prec.high(keymap.of([{ key: "Enter", run: insertNewline }])),
+      EditorState.languageData.of(() => [
+        { commentTokens: { line: "#" }, closeBrackets: { brackets: [] } },
+      ]),
       EditorView.scrollMargins.of(() => ({ bottom: 40 })), // room for a remark under the cursor
       colours.field,
       marks.field,
@@ -67,10 +71,21 @@ export class Editor {
 
   /** Starts a new history, so that undo never brings one puzzle's text into another. */
   load({ name, text }) {
-    this.#name = name;
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
+    this.rename(name);
+  }
+
+  /** The name's suffix chooses the colours. */
+  rename(name) {
+    this.#name = name;
     this.#colour();
+  }
+
+  replace(text) {
+    const changes = { from: 0, to: this.#view.state.doc.length, insert: text };
+    this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    this.#view.focus();
   }
 
   /** Each mark has a `style` and a `line`, and may have a `column`, a `length` and a `remark`. */

@@ -1,6 +1,6 @@
 // The right-hand pane: one check's messages, shown as they come.
 
-import { byId, element, picture, prose } from "./dom.js";
+import { button, byId, element, picture, prose } from "./dom.js";
 
 const SHORT_LIST = 4;
 const LINGER_MS = 400;
@@ -15,6 +15,9 @@ function showVerdict(verdict, heading, steps) {
   byId("verdict").textContent = heading;
   byId("steps").textContent = steps ?? "";
   byId("steps").hidden = !steps;
+  byId("sharing").hidden = !["unique", "multiple", "solved"].includes(verdict);
+  byId("link").hidden = byId("play").hidden = verdict === "solved"; // a puzzle of moves
+  byId("invitation").hidden = verdict !== "empty";
 }
 
 /** The last verdict stays for a moment, so that quick answers do not flicker. */
@@ -28,14 +31,16 @@ export class Results {
   isComplete = false;
   #marks = [];
   #editor;
+  #onRename;
   #verdict = null;
   #isShown = false;
   #notes = element("div", { className: "notes" });
   #pictures = element("div", { className: "pictures" });
   #text = element("div", {});
 
-  constructor(editor) {
+  constructor(editor, onRename) {
     this.#editor = editor;
+    this.#onRename = onRename;
   }
 
   /** The last results stay, dimmed, until there is something to put in their place. */
@@ -57,9 +62,15 @@ export class Results {
     showVerdict(verdict, heading, steps);
   }
 
+  empty() {
+    this.verdict({ verdict: "empty", heading: "Write a puzzle" });
+  }
+
   error(error) {
     this.verdict({ verdict: "error", heading: error.line ? `Error on line ${error.line}` : "Error" });
     this.#problem("error", error);
+    const { rename } = error;
+    if (rename) this.#notes.append(button(`Rename it to ${rename}`, () => this.#onRename(rename)));
   }
 
   warning(warning) {

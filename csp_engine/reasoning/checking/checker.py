@@ -64,6 +64,7 @@ class Checker:
         self._lists_candidates = lists_candidates
         self._stated = session.frozen()
         self._found: Diagnosis[SolutionData] = Diagnosis()
+        self.forced: list[object] = []  # by number, with None for a value that is open
 
     @cached_property
     def _puzzle(self) -> Puzzle:
@@ -155,12 +156,12 @@ class Checker:
 
     def _find_values(self, solutions: list[list[object]]) -> None:
         puzzle = self._puzzle
-        forced: list[object] = [None] * len(puzzle.unknowns)
+        self.forced = [None] * len(puzzle.unknowns)
         try:
             survey = ValueSurvey(as_good_as(puzzle, solutions[0]), solutions, self._limits)
-            survey.find_forced(forced)
+            survey.find_forced(self.forced)
         finally:
-            self._found.forced = Assignment(puzzle, forced.copy).values
+            self._found.forced = Assignment(puzzle, self.forced.copy).values
         if self._lists_candidates:
             left = {number: survey.values(number, MAX_CANDIDATES) for number in survey.shown}
             self._found.candidates = _shaped(puzzle, left)

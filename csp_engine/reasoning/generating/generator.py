@@ -64,6 +64,8 @@ class Generator:
         was_unique = False
         try:
             for _ in range(MAX_ATTEMPTS):
+                limits.attempts += 1
+                limits.poll()
                 found = self._single_out(random)
                 if found is None:
                     continue

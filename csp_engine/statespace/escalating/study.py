@@ -26,7 +26,7 @@ def can_study(packed: PackedSpace) -> bool:
 
 @final
 class Study:
-    """It looks at states that no search may reach, so a mistake or an odd cost only ends that look."""
+    """It tries states that no search may reach, so a mistake or an odd cost only ends a try."""
 
     def __init__(self, packed: PackedSpace, meter: Meter) -> None:
         layout = packed.layout

@@ -1,16 +1,17 @@
-"""The engine's findings, as messages for the page."""
+"""The engine's findings, as messages."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Final
 
+from csp_engine.editing.quota import Message
+from csp_engine.loading.drafts import Draft
 from csp_engine.model.errors import PuzzleError
-from csp_engine.pictures.puzzles import solution_svg
-from csp_engine.playground.quota import Message
+from csp_engine.pictures.walkthrough import Slide
 from csp_engine.reasoning.checking.checker import Diagnosis
 from csp_engine.render.checks import check_text
 from csp_engine.render.scalars import inline
@@ -26,15 +27,16 @@ _MOST_ANSWERS: Final = 8
 _LINE: Final = 60
 
 
-def error_message(error: PuzzleError, name: str) -> Message:
-    """Its place is marked only if it is in the file of this name, and not in an included one."""
+def error_message(error: PuzzleError, draft: Draft) -> Message:
+    """Its place is marked only if it is in the draft, and not in an included file."""
     message: Message = {"kind": "error", "message": error.message, "hint": error.hint}
     span = error.span
     if span is None:
         return message
-    if error.file != name:
+    if error.file != draft.name:
         return message | {"place": f"{Path(span.source.name).name}:{span.line}"}
-    return message | {"line": span.line, "column": span.column, "length": span.end - span.start}
+    place = {"line": span.line, "column": span.column, "length": span.end - span.start}
+    return message | place | {"rename": draft.fitting_name()}
 
 
 def warning_message(warning: str, name: str) -> Message:
@@ -46,17 +48,17 @@ def warning_message(warning: str, name: str) -> Message:
     return {"kind": "warning", "line": int(placed[1]), "message": placed[2], "hint": hint}
 
 
-def figure(solution: SolutionData, questions: Sequence[str], caption: str) -> Iterator[Message]:
-    """A solution's picture, under those of its answers that fit on a line."""
-    asked = labelled_answers(solution, questions)
+def figure(
+    caption: str, svg: str | None, solution: SolutionData | None, questions: Sequence[str]
+) -> Message:
+    """A picture, under those of the solution's answers that fit on a line."""
+    asked = [] if solution is None else labelled_answers(solution, questions)
     rows = [(label, text) for label, value in asked if len(text := inline(value)) <= _LINE]
-    try:
-        svg = solution_svg(solution)
-    except PuzzleError as error:
-        svg = ""
-        where = "" if error.line is None else f" (line {error.line})"
-        yield note(f"No picture: {error.message}{where}.")
-    yield {"kind": "figure", "caption": caption, "answers": rows[:_MOST_ANSWERS], "svg": svg}
+    return {"kind": "figure", "caption": caption, "answers": rows[:_MOST_ANSWERS], "svg": svg}
+
+
+def frame(slide: Slide) -> Message:
+    return {"kind": "frame", "text": slide.text, "svg": slide.svg, "lines": own_lines(slide.uses)}
 
 
 def note(text: str) -> Message:
@@ -69,7 +71,8 @@ def as_text(text: str) -> Message:
 
 
 def marks(style: str, cited: Sequence[Cited]) -> Message:
-    return {"kind": "lines", "style": style, "lines": own_lines(cited)}
+    clues = [asdict(each) for each in _shortened(cited)]
+    return {"kind": "lines", "style": style, "lines": own_lines(cited), "clues": clues}
 
 
 def own_lines(cited: Sequence[Cited]) -> list[int]:
@@ -94,5 +97,5 @@ def clue_notes(check: Diagnosis[SolutionData]) -> Iterator[Message]:
         yield note(heading) | {"items": items}
 
 
-def _shortened(cited: list[Cited]) -> list[Cited]:
+def _shortened(cited: Sequence[Cited]) -> list[Cited]:
     return [replace(each, file=each.file and Path(each.file).name) for each in cited]

@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE, Popen
 from time import monotonic
-from typing import Final
+from typing import Final, Literal
 
 import psutil
 
+from csp_engine.editing.quota import Message, Quota, failed
 from csp_engine.model.deadline import MEMORY_LIMIT, TIME_LIMIT
-from csp_engine.playground.quota import Message, Quota, failed
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -26,12 +26,11 @@ _GRACE_SECONDS: Final = 2  # for a worker that heeds its deadline to draw what i
 
 
 class _Worker:
-    def __init__(self, quota: Quota, plugins: Sequence[str]) -> None:
+    def __init__(self, quota: Quota, arguments: Sequence[str]) -> None:
         self._quota = quota
-        arguments = [str(quota.seconds), str(quota.megabytes), *plugins]
         home = str(Path(__file__).parents[2])
         self._process = Popen(
-            [sys.executable, "-P", "-m", "csp_engine.playground.worker", *arguments],
+            [sys.executable, "-P", "-m", "csp_engine.editing.worker", *arguments],
             stdin=PIPE,
             stdout=PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join([*sys.path, home])},
@@ -99,9 +98,11 @@ class _Worker:
 
 
 class Pool:
-    def __init__(self, quota: Quota, plugins: Sequence[str]) -> None:
+    def __init__(
+        self, client: Literal["page", "editor"], quota: Quota, plugins: Sequence[str]
+    ) -> None:
         self._quota = quota
-        self._plugins = plugins
+        self._arguments = [client, str(quota.seconds), str(quota.megabytes), *plugins]
         self._idle: list[_Worker] = []  # the warmest first
         self._busy: set[_Worker] = set()
 
@@ -110,7 +111,7 @@ class Pool:
             self._idle.remove(worker)
             worker.kill()
         while not self._idle or len(self._idle) + len(self._busy) < _WARM:
-            self._idle.append(_Worker(self._quota, self._plugins))
+            self._idle.append(_Worker(self._quota, self._arguments))
 
     async def run(self, request: Message, send: Send) -> None:
         """Have a worker do a job. Cancelling this kills the worker."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from csp_engine.model.deadline import TIME_LIMIT
 
-# What a worker tells the page. `kind` names the function of `page/results.js` that shows it.
+# What a worker tells the page or the language server. Each has a function for each `kind`.
 Message = dict[str, Any]
+Tell = Callable[[Message], None]
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ import sys
 import threading
 from queue import SimpleQueue
 
+from csp_engine.editing.jobs import run_job
+from csp_engine.editing.quota import Message, Quota
 from csp_engine.loading.drafts import Draft
-from csp_engine.playground.jobs import PageJob
-from csp_engine.playground.quota import Message, Quota
-from csp_engine.plugins.registry import load_plugin
+from csp_engine.plugins.registry import ignore_installed, load_plugin
 
 
-def main(seconds: str, megabytes: str, *plugins: str) -> None:
+def main(client: str, seconds: str, megabytes: str, *plugins: str) -> None:
+    """An editor's drafts are files, with their folders. The page's are not, and get pictures."""
     # What a plugin prints must not pass for a message.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -27,13 +28,17 @@ def main(seconds: str, megabytes: str, *plugins: str) -> None:
 
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    is_editor = client == "editor"
+    if is_editor:  # merely opening a file must not choose what Python runs
+        ignore_installed()
     for plugin in plugins:
         load_plugin(plugin)
     quota = Quota(float(seconds), int(megabytes))
     while True:
         request = json.loads(requests.get())
         send({"kind": "started"})
-        PageJob(Draft(request["name"], request["text"]), quota, send).run(request)
+        draft = (Draft.of_file if is_editor else Draft)(request["name"], request["text"])
+        run_job(draft, request, quota, send, draws=not is_editor)
         send({"kind": "done"})
 
 

@@ -1,0 +1,1 @@
+"""What the playground and the language server share: jobs on a draft, in watched workers."""

@@ -1,0 +1,1 @@
+"""`csp lsp`: the language server."""
