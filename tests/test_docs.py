@@ -7,7 +7,7 @@ Each page runs from top to bottom in an empty folder. A fence's first word says 
                 `output`, that is what it must print.
     console     Each `$ csp ...` line runs in this process, and must print the lines below it,
                 standard error included. It must exit with 0, unless `$ echo $?` follows it.
-    sh, text    Not run. Nor is `toml`.
+    sh, text    Not run. Nor are `lua` and `toml`.
 
 `file=NAME` after the first word saves a block under that name, for later ones to use. Python,
 `json` and `jsonl` blocks with a name are only saved, as is any block with the word `data`.
@@ -31,7 +31,7 @@ from csp_engine.model.functions.table import FUNCTIONS
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(.*)\n((?s:.*?))^```$", re.MULTILINE)
-NOT_RUN = ("sh", "text", "toml")
+NOT_RUN = ("lua", "sh", "text", "toml")
 
 
 @dataclass

@@ -24,10 +24,12 @@ _ACTIONS: Final[dict[str, Callable[[Session, Limits, Message, Tell], None]]] = {
 
 def run_job(draft: Draft, request: Message, quota: Quota, tell: Tell, draws: bool) -> None:
     """It tells what it finds as it goes, so that a limit loses only the rest."""
-    limits = Limits(quota.seconds, quota.megabytes)
+    limits = Limits(quota.seconds)
     try:
         with limits.until_reached():
             session = draft.session(limits)
+            if session.puzzle.system is not None:  # only a graph search heeds it itself
+                limits.megabytes = quota.megabytes
             if request["task"] == "check":
                 Analysis(session, limits, tell, draws).run()
             else:

@@ -43,5 +43,10 @@ def test_frozen_flatzinc_keeps_its_answer():
 
 
 def test_every_frozen_file_is_used():
-    used = {word for case in CASES for word in shlex.split(case["run"])}
+    used = {word.rpartition("=")[2] for case in CASES for word in shlex.split(case["run"])}
     assert {path.name for path in FROZEN.iterdir()} - used == {"answers.jsonl", "program.fzn"}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.glob("drawn*")))
+def test_frozen_marks_are_still_drawn(name, tmp_path):
+    assert run(f"solve {name} --svg {shlex.quote(str(tmp_path / 'a.svg'))}").exit_code == 0

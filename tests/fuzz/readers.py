@@ -135,6 +135,42 @@ class Data:
         return _YAML_WORDS + _JSON_WORDS
 
 
+class Table:
+    """The input's length chooses how it is read."""
+
+    def command(self, data, seconds):
+        file = "table.tsv" if len(data) % 7 == 0 else "table.csv"
+        ways = [f"a={file}", f"a={file}:header", f"a={file}:no-header", file]
+        way = ways[len(data) % 4]
+        if way == file:  # each line has the whole time limit
+            seconds /= len(data.splitlines()) or 1
+        arguments = _solve(seconds, "any.csp", "--each" if way == file else "--data", way, "--json")
+        return arguments, {file: data, "any.csp": _ANY}
+
+    def seeds(self):
+        return _listed("table.txt")
+
+    def words(self):
+        cells = ['""', '"a""b"', '"1\n2"', "1,234", "1.234,5", "1 000", "1/0", "NaN", "TRUE", "007"]
+        return [*",;|\t\"'%=", "\r\n", "sep=;\n", "id", "a", "b", *cells]
+
+
+class Link:
+    """The input is what follows the `?`. Half are solved, and half are written again."""
+
+    def command(self, data, seconds):
+        url = "https://puzz.link/p?" + data.decode(errors="replace").strip()
+        if len(data) % 2:
+            return ["link", url, "--timeout", str(seconds)], {}
+        return _solve(seconds, url), {}
+
+    def seeds(self):
+        return (SEEDS / "link.txt").read_bytes().split()
+
+    def words(self):
+        return [*"0123456789abcdefghijklmnopqrstuvwxyz/-+=%*$._@", "-ff", "+fff", "_edit", "v:/"]
+
+
 class Regex:
     """The input is the pattern. Its length chooses what it must match, and how."""
 
@@ -181,4 +217,12 @@ class FlatZinc:
         return f"{_VARIABLES}constraint {name}({arguments});\nsolve satisfy;\n".encode()
 
 
-READERS = {"text": Text(), "yaml": Yaml(), "data": Data(), "regex": Regex(), "flatzinc": FlatZinc()}
+READERS = {
+    "text": Text(),
+    "yaml": Yaml(),
+    "data": Data(),
+    "table": Table(),
+    "link": Link(),
+    "regex": Regex(),
+    "flatzinc": FlatZinc(),
+}

@@ -26,6 +26,12 @@ FAULTS = {
         ANSWER,
         "0",
     ),
+    "a state with no parts": (
+        "text",
+        'state lit[1..0] in bool = true\nmove "a" for k in 1..0 { set lit[k] = false }\ngoal not any(lit)',
+        ANSWER,
+        "0",
+    ),
     "a backward range": ("regex", "[3-1]", REFUSED, "write `1-3`"),
     "arrays that double": (
         "flatzinc",

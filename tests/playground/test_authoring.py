@@ -26,7 +26,8 @@ LINK = "https://puzz.link/p?slither/3/3/j327d"
 
 
 def lit(picture):
-    return sum(each.get("class") == "changed" for each in drawing(picture).iter())
+    paths = [each.get("d") for each in drawing(picture).iter() if each.get("class") == "changed"]
+    return "".join(paths).count("M")
 
 
 def test_the_text_is_what_was_typed(page):
@@ -88,7 +89,8 @@ def test_the_other_notation_gets_the_cause_and_the_way_out(page):
     expect(page.locator(".remark")).to_contain_text("this line is written in YAML")
 
 
-def test_generating_shows_progress_and_can_be_stopped(page):
+def test_generating_shows_progress_and_can_be_stopped(serve, tab):
+    page = tab(serve())
     write(page, "var x in 1..2\ncandidates { clue spins(x) }")
     settled(page, "More than one solution")
     press(page, "Generate")

@@ -63,7 +63,7 @@ def _explained(source: Source, error: PuzzleError) -> PuzzleError:
     own, span, suffix = _suffix(source), error.span, fitting_suffix(source)
     read, written = ("YAML", "the text form") if own == ".yaml" else ("the text form", "YAML")
     if suffix is not None:
-        message = f"this is written in {written}, but its name has it read as {read}"
+        message = f"this is written in {written}, but a file of this name is read as {read}"
         return PuzzleError(message, span, f"rename it to end in `{suffix}`")
     if span is None or _suffixes(span.whole_line) <= {own}:
         return error

@@ -21,7 +21,7 @@ from csp_engine.statespace.space import Space
 
 
 def can_study(packed: PackedSpace) -> bool:
-    return max(list(packed.layout.sizes)) <= MAX_TABLE
+    return 0 < max(list(packed.layout.sizes), default=0) <= MAX_TABLE
 
 
 @final
