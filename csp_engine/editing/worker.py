@@ -10,19 +10,19 @@ from queue import SimpleQueue
 
 from csp_engine.editing.jobs import run_job
 from csp_engine.editing.quota import Message, Quota
+from csp_engine.editing.streams import reserved_output
 from csp_engine.loading.drafts import Draft
 from csp_engine.plugins.registry import ignore_installed, load_plugin
 
 
 def main(client: str, seconds: str, megabytes: str, *plugins: str) -> None:
     """An editor's drafts are files, with their folders. The page's are not, and get pictures."""
-    # What a plugin prints must not pass for a message.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    replies = reserved_output()
 
     def send(message: Message) -> None:
         try:
-            print(json.dumps(message), file=replies, flush=True)
+            replies.write(f"{json.dumps(message)}\n".encode())
+            replies.flush()
         except BrokenPipeError:
             os._exit(0)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from pygls.lsp.server import LanguageServer
 
 from csp_engine.editing.pool import Pool
 from csp_engine.editing.quota import Quota
+from csp_engine.editing.streams import reserved_output
 from csp_engine.lsp.assistance import TOKEN_TYPES, Cursor, semantic_tokens
 from csp_engine.lsp.checking import Checks
 from csp_engine.lsp.documents import Document
@@ -21,9 +21,7 @@ from csp_engine.version import __version__
 
 
 def run_server(quota: Quota, plugins: Sequence[str]) -> None:
-    # What a plugin prints must not pass for a message.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    replies = reserved_output()
     for plugin in plugins:
         load_plugin(plugin)  # for its docs, and so that a faulty one is reported once
     pool = Pool("editor", quota, plugins)

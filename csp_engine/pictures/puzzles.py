@@ -12,10 +12,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Final
 
-from csp_engine.model.entities import SHARED, SPARE, Entities
 from csp_engine.model.errors import PuzzleError
 from csp_engine.model.evaluator import Evaluator
-from csp_engine.model.puzzle import RULE, Constraint, Objective, Puzzle, Wish
+from csp_engine.model.puzzle import Constraint, Puzzle
 from csp_engine.model.sayings import Phrasebook
 from csp_engine.model.walking import scope_of
 from csp_engine.pictures import canvas
@@ -37,6 +36,7 @@ from csp_engine.pictures.pencilling import Candidates, Pencilling
 from csp_engine.pictures.scenes import scene
 from csp_engine.pictures.shapes import Shape
 from csp_engine.pictures.staircase import entity_table, staircase
+from csp_engine.pictures.statements import aim_of, grid_rules, in_words, wished
 from csp_engine.render.text import colon_after, is_grid, labelled_answers
 from csp_engine.solving.citing import Cited, cite
 from csp_engine.solving.solutions import Assignment, SolutionData
@@ -44,9 +44,8 @@ from csp_engine.solving.solutions import Assignment, SolutionData
 if TYPE_CHECKING:
     from csp_engine.reasoning.explaining.telling.replay import Notes
 
-WISHES: Final = "Meet these wishes as well as you can:"
+_WISHES: Final = "Meet these wishes as well as you can:"
 _TITLE_SIZE: Final = 19
-_MOST_LIKE_RULES: Final = 20
 _SPACE_TO_WRITE: Final = "_" * 10
 
 
@@ -59,6 +58,10 @@ class Blank:
     aim: str | None
     wishes: list[str]
     questions: list[str]
+
+    def aims(self) -> list[str]:
+        """The objective and the wishes, as lines."""
+        return [*filter(None, [self.aim]), *([_WISHES, *self.wishes] if self.wishes else [])]
 
 
 class Illustrator:
@@ -74,7 +77,7 @@ class Illustrator:
         if blank.aim is not None:
             panels.append(prose("objective", blank.aim, room))
         if blank.wishes:
-            panels += [prose("objective", WISHES, room), numbered("wishes", blank.wishes, room)]
+            panels += [prose("objective", _WISHES, room), numbered("wishes", blank.wishes, room)]
         panels += [_answer(question, _SPACE_TO_WRITE, room) for question in blank.questions]
         return self._page(panels, room)
 
@@ -90,16 +93,16 @@ class Illustrator:
             shape = self.shape
             panels = self._panels(Pencilling({}))
             captions = _captions(shape.board.shown(Evaluator(shape.start)))
-            statements = dict.fromkeys(_grid_rules(puzzle.entities) + captions, True)
-            for text, is_rule in _in_words(shape.unmarked(), shape.sentences):
+            statements = dict.fromkeys(grid_rules(puzzle.entities) + captions, True)
+            for text, is_rule in in_words(shape.unmarked(), shape.sentences):
                 statements.setdefault(text, is_rule)
         check_size(len(puzzle.wishes), MOST_ROWS, "wishes to write out")
         aim, drawn = (
-            None if puzzle.objective is None else _aim(puzzle.objective),
+            None if puzzle.objective is None else aim_of(puzzle.objective),
             self._drawn_answers(),
         )
         questions = [each for each in self._questions() if each not in drawn]
-        return Blank(panels, statements, aim, list(map(_wished, puzzle.wishes)), questions)
+        return Blank(panels, statements, aim, list(map(wished, puzzle.wishes)), questions)
 
     def solved(self, solution: Assignment) -> tuple[list[Panel], list[tuple[str, Any]]]:
         """Its panels, and the answers that they do not show."""
@@ -230,56 +233,6 @@ def solution_svg(solution: SolutionData, note: str | None = None) -> str:
 def _captions(shown: list[Shown]) -> list[str]:
     texts = [each.values[0] for each in shown if each.figure.kind == "caption"]
     return [safe_text(text) for text in texts if text is not None]
-
-
-def _in_words(
-    constraints: list[Constraint], sentences: dict[Constraint, str]
-) -> list[tuple[str, bool]]:
-    """Their labels, and which are rules. One with very many is given by the first, and a count."""
-    check_size(sum(each.role != RULE for each in constraints), MOST_ROWS, "clues to write out")
-    statements: dict[object, list[Constraint]] = {}
-    for each in constraints:
-        statements.setdefault(each.span if each.role == RULE and each.span else each, []).append(
-            each
-        )
-    texts: dict[Constraint, str] = {}
-    for same in statements.values():
-        labels = {each: each.label.text() for each in same}
-        # One label for all the passes of a loop is the author's own sentence.
-        if len(same) == 1 or len(set(labels.values())) > 1:
-            labels |= {
-                each: sentences[each] for each in same if each in sentences and each.role == RULE
-            }
-        count = len(set(labels.values()))
-        if count > _MOST_LIKE_RULES:
-            labels = {same[0]: f"{labels[same[0]]}, and {count - 1:,} more like it"}
-        texts |= labels
-    return [(safe_text(texts[each]), each.role == RULE) for each in constraints if each in texts]
-
-
-def _grid_rules(grid: Entities | None) -> list[str]:
-    """What a staircase does not show."""
-    meanings = {
-        SPARE: "Each {row} goes with a different {name}, and some are left over",
-        SHARED: "Each {row} goes with one {name}, which others may share",
-    }
-    return [
-        safe_text(meanings[mark].format(row=next(iter(grid.categories)), name=name))
-        for name, mark in (grid.marks.items() if grid is not None else [])
-        if grid is not None and mark in meanings
-    ]
-
-
-def _wished(wish: Wish) -> str:
-    weight = "" if wish.weight == 1 else f" (counts {safe_text(wish.weight)})"
-    return safe_text(wish.label.text()) + weight
-
-
-def _aim(objective: Objective) -> str:
-    words = [] if objective.span is None else objective.span.text.split()
-    verb = "maximize" if objective.maximize else "minimize"
-    value = " ".join(words).removeprefix(verb).lstrip(": ") or "the objective"
-    return safe_text(f"{verb.capitalize()} {value}")
 
 
 def _room(panels: list[Panel]) -> float:

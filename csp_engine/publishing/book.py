@@ -10,7 +10,7 @@ from typing import Any, Final
 from csp_engine.model.errors import PuzzleError
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.panels import Panel, page, page_size
-from csp_engine.pictures.puzzles import WISHES, Blank, Illustrator
+from csp_engine.pictures.puzzles import Blank, Illustrator
 from csp_engine.publishing.typesetting import typeset
 from csp_engine.reasoning.explaining.grading import grade
 from csp_engine.render.text import colon_after, labelled_answers
@@ -89,7 +89,7 @@ def _puzzle(entry: Entry, rules: list[str], number: int) -> dict[str, Any]:
     clues = [text for text in blank.statements if text not in rules]
     if all(text.startswith(f"{k}. ") for k, text in enumerate(clues, 1)):
         clues = [re.sub(r"\d+\. ", "", text, count=1) for text in clues]
-    lines = [*filter(None, [blank.aim]), *([WISHES, *blank.wishes] if blank.wishes else [])]
+    lines = blank.aims()
     lines += [f"{question}{colon_after(question)} {'_' * 14}" for question in blank.questions]
     return {
         "number": number,

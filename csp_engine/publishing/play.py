@@ -13,7 +13,7 @@ from csp_engine.model.errors import PuzzleError
 from csp_engine.model.sayings import Phrasebook
 from csp_engine.pictures.canvas import safe_text
 from csp_engine.pictures.panels import page
-from csp_engine.pictures.puzzles import WISHES, Illustrator
+from csp_engine.pictures.puzzles import Illustrator
 from csp_engine.publishing.slots import Worksheet, board_sheet, grid_sheet
 from csp_engine.reasoning.explaining.explainer import Explainer, Explanation
 from csp_engine.render.scalars import harmless
@@ -58,13 +58,12 @@ def play_page(session: Session, limits: Limits) -> str:
         "solved": page([panel for panel in panels if panel.kind != "staircase"]),
         "answers": [f"{label}{colon_after(label)} {safe_text(value)}" for label, value in asked],
     }
-    aims = [*filter(None, [blank.aim]), *([WISHES, *blank.wishes] if blank.wishes else [])]
     folder = files(__package__)
     return Template(folder.joinpath("play.html").read_text("utf-8")).substitute(
         title=escape(harmless(puzzle.title or "A puzzle")),
         board=board,
         clues="\n".join(f"<li>{escape(text)}</li>" for text in blank.statements),
-        aims="\n".join(f"<p>{escape(text)}</p>" for text in [*aims, *blank.questions]),
+        aims="\n".join(f"<p>{escape(text)}</p>" for text in [*blank.aims(), *blank.questions]),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=folder.joinpath("play.js").read_text("utf-8"),
     )

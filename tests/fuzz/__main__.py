@@ -53,7 +53,9 @@ def import_engine():
     path = import_module("csp_engine").__path__
     names = [module.name for module in pkgutil.walk_packages(path, "csp_engine.")]
     for name in names:
-        if not re.search("__main__|native_|editing|lsp|playground|parallel|pictures|spreading|serve", name):
+        if not re.search(
+            "__main__|native_|editing|lsp|playground|parallel|pictures|spreading|serve", name
+        ):
             import_module(name)
     import_module("csp_engine").loads("ask 1")  # builds the parser's tables
     return import_module("tests.fuzz.outcomes")

@@ -28,7 +28,8 @@ FAULTS = {
     ),
     "a state with no parts": (
         "text",
-        'state lit[1..0] in bool = true\nmove "a" for k in 1..0 { set lit[k] = false }\ngoal not any(lit)',
+        'state lit[1..0] in bool = true\nmove "a" for k in 1..0 { set lit[k] = false }\n'
+        "goal not any(lit)",
         ANSWER,
         "0",
     ),
