@@ -37,7 +37,8 @@ def main(client: str, seconds: str, megabytes: str, *plugins: str) -> None:
     while True:
         request = json.loads(requests.get())
         send({"kind": "started"})
-        draft = (Draft.of_file if is_editor else Draft)(request["name"], request["text"])
+        name, text, others = request["name"], request["text"], request.get("others", {})
+        draft = Draft.of_file(name, text) if is_editor else Draft(name, text, None, others)
         run_job(draft, request, quota, send, draws=not is_editor)
         send({"kind": "done"})
 

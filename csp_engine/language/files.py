@@ -7,11 +7,11 @@ from pathlib import Path
 from mypy_extensions import mypyc_attr
 
 from csp_engine import resources
-from csp_engine.language.reading.decoding import decode
+from csp_engine.language.reading.decoding import clean, decode
 from csp_engine.language.reading.limits import MAX_FILE_SIZE
 from csp_engine.language.reading.notations import SUFFIXES, parse
 from csp_engine.language.syntax import For, If, Include, Node, Param, Statement, Title
-from csp_engine.model.errors import PuzzleError, did_you_mean
+from csp_engine.model.errors import PuzzleError, describe, did_you_mean
 from csp_engine.model.limits import MAX_INCLUDE_DEPTH, MAX_INCLUDES, past_limit
 from csp_engine.model.source import Source, Span
 
@@ -44,8 +44,12 @@ def parse_file(
     folder: Path | None,
     including: tuple[Path, ...] = (),
     known: list[Texts] | None = None,
+    drafts: dict[str, str] | None = None,
 ) -> File:
-    """`including` holds the files whose `include`s led here. What is `known` is not read again."""
+    """`including` holds the files whose `include`s led here. What is `known` is not read again.
+
+    `drafts` are texts by their names, which stand in for a folder.
+    """
     file = File(parse(source))
     statements = _with_nested(file.statements)
     titles = [statement for statement in statements if isinstance(statement, Title)]
@@ -58,7 +62,11 @@ def parse_file(
     for statement in statements:
         if isinstance(statement, Include):
             try:
-                if known is None:
+                if drafts is not None and (draft := _draft(statement, drafts)):
+                    text = clean(draft, drafts[draft])
+                    _check_chain(statement, Path(draft), including)
+                    included = parse_file(text, None, (*including, Path(draft)), None, drafts)
+                elif known is None:
                     text, included = _read_included(statement, folder, including)
                 else:
                     texts = known[len(file.included)]
@@ -90,12 +98,34 @@ def _read_included(
     statement: Include, folder: Path | None, including: tuple[Path, ...]
 ) -> tuple[Source, File]:
     path = _included_path(statement, folder, including)
-    if path.resolve() in including:
+    _check_chain(statement, path.resolve(), including)
+    source = read(path)
+    return source, parse_file(source, path.parent, (*including, path.resolve()))
+
+
+def _check_chain(statement: Include, path: Path, including: tuple[Path, ...]) -> None:
+    if path in including:
         raise PuzzleError(f"`{statement.file}` includes itself")
     if len(including) >= MAX_INCLUDE_DEPTH:
         raise past_limit("this chain of includes", MAX_INCLUDE_DEPTH, "files")
-    source = read(path)
-    return source, parse_file(source, path.parent, (*including, path.resolve()))
+
+
+def _draft(statement: Include, drafts: dict[str, str]) -> str | None:
+    """A bundled puzzle comes first, so that a new draft never changes what an older one means."""
+    name, source = statement.file, statement.span.source
+    own = [name + suffix for suffix in ("", *SUFFIXES) if name + suffix in drafts]
+    if bundled(name) is None:
+        if own:
+            return own[0]
+        hint = "if that is a file of yours, open it here too, or drop it on the page"
+        message = (
+            f"there is no draft or bundled puzzle `{name}`, and the playground reads no folder"
+        )
+        raise PuzzleError(message, None, hint)
+    if own and own[0] != source.name:
+        message = f"this includes the bundled puzzle, and not your draft `{own[0]}`"
+        source.warnings[name] = describe(message, statement.span, "to include yours, rename it")
+    return None
 
 
 def _include(file: File, statement: Include, included: File) -> None:
@@ -137,22 +167,12 @@ def _included_path(statement: Include, folder: Path | None, including: tuple[Pat
         nearby = puzzle_files(folder)
     found = bundled(name)
     if found is None and folder is None:
-        raise _no_folder(name)
+        hint = "a text that is no file can include only those that `csp list` shows"
+        raise PuzzleError(f"there is no bundled puzzle `{name}` to include", None, hint)
     if found is None:
         close = did_you_mean(name, nearby + puzzle_files(resources.folder("puzzles")))
         raise PuzzleError(f"there is no file or bundled puzzle `{name}` to include", None, close)
     return found
-
-
-def _no_folder(name: str) -> PuzzleError:
-    cause = "a text that is in no folder, as in the playground, can include no other"
-    hint = "if it is a file of yours, paste it in here, or save this beside it and use `csp check`"
-    close = did_you_mean(name, [Path(x).stem for x in puzzle_files(resources.folder("puzzles"))])
-    return PuzzleError(
-        f"there is no bundled puzzle `{name}`, and {cause}",
-        None,
-        hint if close is None else f"{hint}; or {close}",
-    )
 
 
 def _resolved(path: Path) -> Path:

@@ -42,10 +42,14 @@ class ParsedPuzzle:
     """A parsed puzzle, in text or YAML. Without a folder it can include only bundled puzzles."""
 
     def __init__(
-        self, source: Source, folder: Path | None, included: list[files.Texts] | None = None
+        self,
+        source: Source,
+        folder: Path | None,
+        included: list[files.Texts] | None = None,
+        drafts: dict[str, str] | None = None,
     ) -> None:
         self.source = source
-        self.file = files.parse_file(source, folder, (), included)
+        self.file = files.parse_file(source, folder, (), included, drafts)
         self.params = self.file.params
         self.title = self.file.title
 

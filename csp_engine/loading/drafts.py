@@ -24,7 +24,8 @@ __all__ = ["MAX_FILE_SIZE", "Draft", "bundled_drafts", "has_candidates", "starte
 class Draft:
     name: str
     text: str
-    folder: Path | None = None  # without one, `include` reaches only bundled puzzles
+    folder: Path | None = None
+    others: dict[str, str] | None = None  # the drafts that it may include, in place of a folder
 
     @classmethod
     def of_file(cls, path: str, text: str) -> Draft:
@@ -61,7 +62,8 @@ class Draft:
         return files.parse_file(Source(self.name, self.text), self.folder)
 
     def session(self, deadline: Deadline) -> Session:
-        return PuzzleFile.of_text(self.text, self.name, self.folder).session({}, deadline)
+        file = PuzzleFile.of_text(self.text, self.name, self.folder, self.others)
+        return file.session({}, deadline)
 
 
 def bundled_drafts() -> list[Draft]:

@@ -63,9 +63,15 @@ class PuzzleFile:
         return cls(ParsedPuzzle(_unlinked(files.read(path)), path.parent))
 
     @classmethod
-    def of_text(cls, text: str, name: str = "<text>", folder: Path | None = None) -> PuzzleFile:
-        """With no folder, `include` reaches only bundled puzzles."""
-        return cls(ParsedPuzzle(_unlinked(clean(name, text)), folder))
+    def of_text(
+        cls,
+        text: str,
+        name: str = "<text>",
+        folder: Path | None = None,
+        drafts: dict[str, str] | None = None,
+    ) -> PuzzleFile:
+        """With no folder, `include` reaches only bundled puzzles and the `drafts`."""
+        return cls(ParsedPuzzle(_unlinked(clean(name, text)), folder, None, drafts))
 
     def check_names(self, names: Iterable[str]) -> None:
         for name in names:

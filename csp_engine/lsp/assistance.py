@@ -11,6 +11,8 @@ from lsprotocol import types
 from lsprotocol.types import CompletionItem, CompletionItemKind, MarkupContent, MarkupKind
 
 from csp_engine.editing.highlighting import STYLES, highlights
+from csp_engine.language.files import puzzle_files
+from csp_engine.loading.library import bundled_paths
 from csp_engine.lsp import reference
 from csp_engine.lsp.documents import Document
 from csp_engine.lsp.outline import Declaration, Outline
@@ -46,31 +48,31 @@ class Cursor:
         code = re.sub(_STRING, "", self._before)
         if "#" in code:
             return []
-        is_quoted = '"' in code
+        draft = self._document.draft
+        if draft.is_yaml and re.fullmatch(r"\w*", code):
+            return _listed(reference.yaml_keys())
+        if re.fullmatch(r"""\s*include:?\s+["'][^"']*""", self._before):
+            own = [] if draft.folder is None else puzzle_files(draft.folder)
+            names = [*own, *(path.stem for path in bundled_paths())]
+            return [CompletionItem(name, kind=CompletionItemKind.File) for name in names]
+        # YAML's own quotes may hold a whole expression.
+        is_quoted = '"' in code and not (draft.is_yaml and re.search(r'[-:]\s+"', code))
         found = [
             _offered(each, is_quoted)
             for each in self._outline.visible().values()
             if not is_quoted or each.kind == "item" or "{" in code.rpartition('"')[2]
         ]
         topics = {} if is_quoted else reference.functions()
-        if re.search(r"(^|\{)\s*\w*$", code) and not (is_quoted or self._document.draft.is_yaml):
+        if re.search(r"(^|\{)\s*\w*$", code) and not (is_quoted or draft.is_yaml):
             topics = topics | reference.statements()
-        own = {each.label for each in found if each.kind == CompletionItemKind.Function}
-        return found + [
-            CompletionItem(
-                name,
-                kind=_KINDS[topic.kind],
-                detail=topic.forms[0],
-                documentation=_told(topic),
-                sort_text=f"2{name}",
-            )
-            for name, topic in topics.items()
-            if name not in own
-        ]
+        defined = {each.label for each in found if each.kind == CompletionItemKind.Function}
+        return found + [each for each in _listed(topics) if each.label not in defined]
 
     def hover(self) -> types.Hover | None:
         word, is_call, opens_line = self._word()
         topics = reference.statements() if opens_line and not is_call else {}
+        if self._document.draft.is_yaml:
+            topics = reference.yaml_keys() if re.fullmatch(r"\w*", self._before) else {}
         declared = self._declaration()
         if word in topics and not (declared and re.match(r"\w*\s*:", self._after)):
             return types.Hover(_told(topics[word]))
@@ -104,6 +106,19 @@ class Cursor:
             if string.start() <= len(self._before) < string.end() and item and item.kind == "item":
                 return item
         return visible.get((word, is_call))
+
+
+def _listed(topics: dict[str, Topic]) -> list[CompletionItem]:
+    return [
+        CompletionItem(
+            name,
+            kind=_KINDS[topic.kind],
+            detail=topic.forms[0],
+            documentation=_told(topic),
+            sort_text=f"2{name}",
+        )
+        for name, topic in topics.items()
+    ]
 
 
 def _offered(declared: Declaration, is_quoted: bool) -> CompletionItem:

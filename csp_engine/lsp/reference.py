@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -50,6 +51,15 @@ def statements() -> dict[str, Topic]:
     pages = ("state-puzzles.md", "language.md")
     moves, rest = (_topics(page, "statement", None, opening, _OF_STATEMENTS) for page in pages)
     return rest | moves
+
+
+@cache
+def yaml_keys() -> dict[str, Topic]:
+    schema = json.loads((resources.folder("grammar") / "puzzle.schema.json").read_text("utf-8"))
+    return {
+        key: Topic("statement", (f"{key}:",), (part["description"],))
+        for key, part in schema["properties"].items()
+    }
 
 
 def _topics(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from csp_engine import resources
+from csp_engine.language import files
 from csp_engine.language.parsed import find
 from csp_engine.loading.drafts import Draft
 from csp_engine.loading.files import is_link
@@ -26,13 +26,13 @@ class Served:
                 self._draft = Draft.read(str(self._file))
         name, text = self._draft.name, self._draft.text
         source = sha256(text.encode() if self._file is None else bytes(self._file.resolve()))
-        return {"name": name, "text": text, "source": source.hexdigest(), "unread": self._unread()}
+        return {"name": name, "text": text, "source": source.hexdigest(), "hidden": self._hidden()}
 
-    def _unread(self) -> list[str]:
-        """The files beside it that it includes. A bundled puzzle could pass for one of them."""
+    def _hidden(self) -> list[str]:
+        """The files beside it that it includes, and that have the names of bundled puzzles."""
         if self._file is not None:
             with suppress(PuzzleError):
                 file = Draft.of_file(str(self._file), self._draft.text).parsed()
                 paths = [Path(each.source.name) for each in file.included]
-                return [path.name for path in paths if path.parent != resources.folder("puzzles")]
+                return [path.name for path in paths if files.bundled(path.stem) not in (None, path)]
         return []

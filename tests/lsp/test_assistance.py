@@ -57,6 +57,14 @@ def test_what_is_offered_depends_on_the_place(editor):
     assert {"dog", "guinea pig", "two"} <= offered(editor, YAML + "  - dog is $", "a.yaml").keys()
 
 
+def test_yaml_keys_and_files_to_include_are_offered(editor):
+    assert {"variables", "clues"} <= offered(editor, YAML + "vari$", "a.yaml").keys()
+    assert "two" in offered(editor, YAML + '  - "1 = tw$', "a.yaml")
+    assert "its domain" in editor.ask("hover", "vari$ables:\n  x: 1..2", "a.yaml").contents.value
+    (editor.folder / "base.csp").write_text("")
+    assert {"base.csp", "sudoku"} <= offered(editor, 'include "$').keys()
+
+
 def test_every_function_and_mark_has_its_docs(editor):
     found = offered(editor, "ask $")
     for name in [*FUNCTIONS, *BUILT_IN, *MARK_FORMS, "value"]:

@@ -15,8 +15,10 @@ from tests.playground.using import (
     drafts,
     drawing,
     expect,
+    pick,
     press,
     settled,
+    upload,
     words_in,
     write,
 )
@@ -69,13 +71,45 @@ def test_differences_are_marked_and_what_is_forced_is_shown(page):
     first, second, forced = page.locator("#report img").all()
     assert lit(first) and lit(second)
 
+    write(page, 'include "shikaku" with grid = ["2.", ".2"]')
+    expect(page.locator("#title")).to_have_text("Shikaku")
+    settled(page, "More than one solution")
+    assert [lit(each) for each in page.locator("#report img").all()[:2]] == [2, 2]
+
     write(page, "var x in 1..2")
     expect(page.locator("#report")).to_contain_text("No value is forced yet.")
 
 
 def test_an_include_of_ones_own_gets_the_cause_and_the_way_out(page):
-    write(page, 'include "my-rules.csp"')
-    expect(page.locator(".remark")).to_contain_text(re.compile("in no folder.*paste it in here"))
+    write(page, 'include "rules.csp" with n = 3')
+    expect(page.locator(".remark")).to_contain_text(re.compile("reads no folder.*open it here too"))
+    upload(page, "rules.csp", b'param n = 9\ninclude "base"\nclue x >= n')
+    upload(page, "base.yaml", b"variables: {x: 1..3}")
+    expect(drafts(page)).to_have_count(3)
+    pick(page, "my-einstein.csp")
+    settled(page, UNIQUE)
+
+    upload(page, "queens.csp", b'include "my-einstein"')
+    settled(page, UNIQUE)
+    write(page, 'include "queens.csp"')
+    settled(page, "More than one solution")
+    pick(page, "my-einstein.csp")
+    write(page, 'include "queens"')
+    expect(page.locator(".remark")).to_contain_text("the bundled puzzle, and not your draft")
+    write(page, 'include "my-einstein"')
+    expect(page.locator(".remark")).to_contain_text("includes itself")
+
+
+def test_a_starter_in_a_cleared_yaml_draft_can_be_undone(page):
+    upload(page, "mine.yaml", YAML.encode())
+    expect(drafts(page)).to_have_count(1)
+    page.locator(".cm-content").press("ControlOrMeta+a")
+    page.keyboard.press("Delete")
+    page.locator("#invitation").get_by_role("button", name="A board").click()
+    settled(page, UNIQUE)
+    for _ in range(2):
+        page.keyboard.press("ControlOrMeta+z")
+    assert downloaded(page) == ("mine.csp", YAML)
 
 
 def test_the_other_notation_gets_the_cause_and_the_way_out(page):

@@ -35,6 +35,7 @@ def test_drafts_outlive_reloads_other_puzzles_and_other_tabs(page, tab, server):
     has_heard = "() => localStorage['draft:my-einstein.csp'].includes('theirs')"
     page.wait_for_function(has_heard, polling=20)
     append(page, "# ours")
+    expect(page.get_by_role("alert")).to_contain_text("go on in my-einstein-2.csp")
     pick(page, "einstein.csp")
     append(page, "# again")
     page.reload()
@@ -136,6 +137,7 @@ def test_a_served_file_has_one_draft_across_restarts(serve, tab, tmp_path):
     assert text == SMALL + "# edited" and "The file has changed too" in said
     press(page, "Keep my edits")
     assert "changed too" not in restart("ask 2")[1]
+    answer(page)
     press(page, "Take the file's text")
     assert downloaded(page)[1] == "ask 2"
     page.locator(".cm-content").press("ControlOrMeta+z")
@@ -145,7 +147,7 @@ def test_a_served_file_has_one_draft_across_restarts(serve, tab, tmp_path):
 def test_a_bundled_puzzle_does_not_pass_for_a_file_beside_the_served_one(serve, tab, tmp_path):
     (tmp_path / "queens.csp").write_text(SMALL)
     (tmp_path / "top.csp").write_text('include "queens.csp"')
-    expect(tab(serve("top.csp")).locator("#origin")).to_contain_text("cannot read your queens.csp")
+    expect(tab(serve("top.csp")).locator("#origin")).to_contain_text("not your queens.csp")
 
 
 def test_a_dropped_file_opens(page):

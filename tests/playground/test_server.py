@@ -90,13 +90,13 @@ def test_another_host_or_origin_is_refused(server, host, origin, is_own):
     assert found == ([200, 101] if is_own else [403, 403])
 
 
-def test_include_reaches_only_bundled_puzzles(server):
+def test_include_reaches_no_file(server):
     nearby = server.folder / "nearby.csp"
     nearby.write_text("var x in 1..1")
     with connect(server) as line:
         assert answer(line, 'include "einstein"')["verdict"]["verdict"] == "unique"
         for name in (nearby.name, nearby, "../puzzles/einstein.csp"):
-            assert "no bundled puzzle" in answer(line, f'include "{name}"')["error"]["message"]
+            assert "reads no folder" in answer(line, f'include "{name}"')["error"]["message"]
 
 
 def test_the_help_gives_only_the_manual(server):

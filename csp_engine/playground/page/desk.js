@@ -45,8 +45,11 @@ export class Desk {
   amend(change) {
     const name = this.group === "bundled" ? `my-${this.puzzle.name}` : this.puzzle.name;
     const store = this.#isOurs() ? drafts.save : drafts.add;
-    notify("");
-    this.#select("drafts", store({ ...this.puzzle, name, ...change }));
+    const stored = store({ ...this.puzzle, name, ...change });
+    const isFork = this.group === "drafts" && stored.name !== name;
+    if (isFork) notify(`Another tab has changed ${name}, so your edits go on in ${stored.name}.`);
+    else if (byId("notice").textContent === NO_ROOM) notify("");
+    this.#select("drafts", stored);
   }
 
   /** Gives whether it was renamed. Without a suffix, the name keeps the present one. */

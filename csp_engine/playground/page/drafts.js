@@ -35,11 +35,16 @@ export function save(draft) {
   return draft;
 }
 
+export function freeName(wanted) {
+  const [, stem, suffix] = wanted.match(/^(.*?)(\.[^.]*)?$/s);
+  let name = wanted;
+  for (let number = 2; find(name); number++) name = `${stem}-${number}${suffix ?? ""}`;
+  return name;
+}
+
 /** Saves it beside any draft of the same name, and never over it. */
 export function add(draft) {
-  const [, stem, suffix] = draft.name.match(/^(.*?)(\.[^.]*)?$/s);
-  let { name } = draft;
-  for (let number = 2; find(name); number++) name = `${stem}-${number}${suffix ?? ""}`;
+  const name = freeName(draft.name);
   // One draft stands for a served file.
   return save({ ...draft, name, origin: from(draft.origin?.source) ? undefined : draft.origin });
 }
@@ -47,6 +52,20 @@ export function add(draft) {
 /** The draft that was made of this served file. */
 export function from(source) {
   return source && names().map(find).find((draft) => draft?.origin?.source === source);
+}
+
+/** The texts, by name, of those that this text may include, directly or not. */
+export function mentioned(text) {
+  const found = new Map();
+  for (const texts = [text]; texts.length; ) {
+    const mention = texts.pop();
+    for (const name of mention.includes("include") ? names() : []) {
+      if (found.has(name) || !mention.includes(name.replace(/\.[^.]*$/, ""))) continue;
+      found.set(name, find(name)?.text ?? "");
+      texts.push(found.get(name));
+    }
+  }
+  return Object.fromEntries(found);
 }
 
 export function discard(name) {

@@ -6,6 +6,10 @@ export function handleFiles(desk, largest) {
   async function open(files) {
     const troubles = [];
     for (const file of files) {
+      if (/\.(py|mzn|dzn|fzn)$/i.test(file.name)) {
+        troubles.push(`Cannot open ${file.name}: the playground takes only text and YAML puzzles.`);
+        continue;
+      }
       const address = `decode?name=${encodeURIComponent(file.name)}`;
       const { text, error } = await fetch(address, { method: "POST", body: file.slice(0, largest + 1) })
         .then((response) => response.json())

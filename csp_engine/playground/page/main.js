@@ -56,7 +56,7 @@ function outdate() {
 function run(task, { name, text }, listener, options = {}) {
   clearTimeout(timer);
   byId("results").ariaBusy = true;
-  jobs.start({ task, name, text, ...options }, (message) => {
+  jobs.start({ task, name, text, others: drafts.mentioned(text), ...options }, (message) => {
     if (message.kind === "done") byId("results").ariaBusy = false;
     listener(message);
   });
@@ -106,8 +106,10 @@ function generate() {
 /** Into an empty text it comes as an edit, so that undo still brings back what was cleared. */
 function start(name) {
   const starter = shelf.starters.find((each) => each.name === name);
-  if (editor.text.trim() || /\.ya?ml$/i.test(desk.puzzle.name)) desk.choose("starters", starter);
-  else editor.replace(starter.text);
+  if (editor.text.trim()) return desk.choose("starters", starter);
+  const yaml = /\.ya?ml$/i;
+  if (yaml.test(desk.puzzle.name)) rename(drafts.freeName(desk.puzzle.name.replace(yaml, ".csp")));
+  editor.replace(starter.text);
 }
 
 /** Just after an edit, the results and their buttons still belong to the last text. */

@@ -28,10 +28,11 @@ export function compare(file, desk, editor) {
     announce("origin", "");
   };
   const revert = () => {
+    if (!confirm(`Replace your edits with the text of ${file.name}?`)) return;
     editor.replace(file.text); // as an edit, so that it can be undone
     settle();
   };
-  const said = file.unread.map((name) => `Its \`include\` cannot read your ${name} from here.`);
+  const said = file.hidden.map((name) => `Here \`include\` gets a bundled puzzle, not your ${name}.`);
   if (text === file.text) return announce("origin", said.join(" "));
   const changed = origin.text === file.text ? "" : " The file has changed too since they began.";
   said.unshift(`These are your edits to ${file.name}, which only the browser holds.${changed}`);
