@@ -62,22 +62,23 @@ class Board:
         layers = self.layers(shown, canvas.USED if known.in_progress else canvas.CONFLICT)
         self._pencil(layers, [each for each in shown if each.places], values, known)
         if known.changed and not known.in_progress:
-            self._contrast(layers, shown, values, known)
+            self._light_regions(layers, known)
         if known.in_progress and layers.extent is not None:
             number_lines(layers, layers.extent)
         return layers.panel()
 
-    def _contrast(
-        self, layers: Layers, shown: list[Shown], values: Evaluator, known: Pencilling
-    ) -> None:
-        """Lights what the solution `before` lacks, where no unknown has a place to be lit in."""
-        other = Evaluator(Pencilling(known.before).assignment(values.assignment))
-        for each in shown:
-            figure = each.figure
-            is_homeless = figure.is_fixed and self.homes.keys().isdisjoint(figure.reads)
-            differs = figure.resolved(other) != (each.places, each.values)
-            if each.places and each.is_visible and is_homeless and differs:
-                highlight(layers, spots_of(figure, each.places), True)
+    def _light_regions(self, layers: Layers, known: Pencilling) -> None:
+        """The changed cells of a grid that shows only in its borders."""
+        spots = {
+            unknown: spots_of(figure, [place])
+            for figure in self.figures
+            if figure.kind == "borders" and figure.is_fixed and len(figure.values) == 2
+            for unknown, place in zip(figure.values, figure.places, strict=True)
+            if isinstance(unknown, Unknown) and unknown in known.changed
+        }
+        for unknown in spots:
+            if unknown not in self.homes:
+                highlight(layers, spots[unknown], False)
 
     def _pencil(
         self, layers: Layers, shown: list[Shown], values: Evaluator, known: Pencilling

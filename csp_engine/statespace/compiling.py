@@ -22,6 +22,7 @@ from csp_engine.statespace.formulas import (
     Formula,
     JointLookup,
     Linear,
+    Memo,
     Offset,
     Operation,
     TableFormula,
@@ -106,6 +107,8 @@ class Compiler:
         formula = self._by_operator(expr)
         if formula is None and is_small:
             return self._tabulated(expr, slots)
+        if formula is not None and is_small and expr.op == ops.OR and len(slots) > 2:
+            return Memo(slots, [self.layout.sizes[slot] for slot in slots], rows, formula)
         if formula is None and expr.kind == ops.BOOLEAN:
             return Interpreted(expr, self.layout, _as_bit)
         return formula

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from csp_engine.model import expressions as ops
 
@@ -71,10 +71,32 @@ class JointLookup(Formula):
         self.table = table
 
     def value(self, codes: vec[i64]) -> i64:
-        row: i64 = 0
-        for at in range(len(self.slots)):
-            row = row * self.sizes[at] + codes[self.slots[at]]
-        return self.table[row]
+        return self.table[_row(self.slots, self.sizes, codes)]
+
+
+@final
+class Memo(Formula):
+    """A condition on a few slots, worked out once for each of their rows that comes up."""
+
+    def __init__(self, slots: list[int], sizes: list[int], rows: int, condition: Formula) -> None:
+        super().__init__(1)
+        self.slots = vec[i64](slots)
+        self.sizes = vec[i64](sizes)
+        self.known = vec[u8]([0] * rows)  # 0 until it is, and then one more than the value
+        self.condition = condition
+
+    def value(self, codes: vec[i64]) -> i64:
+        row, known = _row(self.slots, self.sizes, codes), self.known
+        if known[row] == 0:
+            known[row] = u8(1 + self.condition.value(codes))
+        return i64(known[row]) - 1
+
+
+def _row(slots: vec[i64], sizes: vec[i64], codes: vec[i64]) -> i64:
+    row: i64 = 0
+    for at in range(len(slots)):
+        row = row * sizes[at] + codes[slots[at]]
+    return row
 
 
 @final

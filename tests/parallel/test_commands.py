@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -128,7 +129,7 @@ def test_one_job_imports_none_of_it(start):
 
 
 def test_a_missing_extra(csp, monkeypatch):
-    monkeypatch.setattr(pools, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "distributed", None)
     run = csp("count", "queens", "--scheduler", "tcp://127.0.0.1:1")
     assert (run.exit_code, "csp-engine[dask]" in run.stderr) == (2, True)
 

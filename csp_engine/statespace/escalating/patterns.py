@@ -15,7 +15,7 @@ _MOST_PARTS: Final = 200
 
 
 @final
-class Part:
+class PatternDigit:
     """A digit of a pattern's index: one slot's code, or where one value lies among some slots.
 
     `digits` has a share for each slot and code that it sees. `homes` are its slots in a goal.
@@ -30,7 +30,9 @@ class Part:
 
 @final
 class Pattern:
-    def __init__(self, parts: list[Part], own: list[Part], is_first: bool, is_summed: bool) -> None:
+    def __init__(
+        self, parts: list[PatternDigit], own: list[PatternDigit], is_first: bool, is_summed: bool
+    ) -> None:
         self.parts = parts
         self.own = own
         self.owned = frozenset([fact for part in own for fact in part.digits])
@@ -73,8 +75,8 @@ class Anatomy:
         self.sizes = [int(size) for size in space.layout.sizes]
         self.goal = space.goal_test.allowed
         self.backward = backward
-        self.shared: list[Part] = []
-        self.parts: list[Part] = []
+        self.shared: list[PatternDigit] = []
+        self.parts: list[PatternDigit] = []
         self.links: Counter[tuple[int, int]] = Counter()
         self.tested: Counter[int] = Counter()
         for operator in backward:
@@ -100,7 +102,7 @@ class Anatomy:
         for code, copies in sorted(Counter([start[slot] for slot in group]).items()):
             homes = [slot for slot in group if self.goal.get(slot) == [code]]
             digits = {(slot, code): at if copies == 1 else 1 << at for at, slot in enumerate(group)}
-            part = Part(digits, len(group) if copies == 1 else 1 << len(group), homes)
+            part = PatternDigit(digits, len(group) if copies == 1 else 1 << len(group), homes)
             part.copies = copies
             if values[code] > half and self.renamed.isdisjoint(digits):
                 self.shared.append(part)
@@ -108,7 +110,7 @@ class Anatomy:
                 self.parts.append(part)
         for slot in sorted(set(slots) - set(group)):
             size = self.sizes[slot]
-            part = Part({(slot, code): code for code in range(size)}, size, [slot])
+            part = PatternDigit({(slot, code): code for code in range(size)}, size, [slot])
             (self.shared if slots[slot] > half else self.parts).append(part)
 
     def _movers(self, operator: Operator) -> list[int]:
@@ -139,7 +141,7 @@ class Anatomy:
                 ties[part][other] -= ties[part][other] // 3
         found: list[Pattern] = []
         while len(found) < _MOST_PATTERNS:
-            own: list[Part] = []
+            own: list[PatternDigit] = []
             size = prod([part.size for part in self.shared])
             while True:
                 fitting = [
@@ -164,7 +166,7 @@ class Anatomy:
             room -= size
         return found
 
-    def _link(self, part: Part, other: Part) -> int:
+    def _link(self, part: PatternDigit, other: PatternDigit) -> int:
         pairs = [(min(a, b), max(a, b)) for a in part.homes for b in other.homes]
         return 0 if part is other else sum([self.links[pair] for pair in pairs])
 
@@ -186,7 +188,7 @@ class Anatomy:
                     priced.append(operator.narrowed(slot, codes, cost * is_payer))
         return abstracted(priced, pattern.stand_ins(self.sizes))
 
-    def placings(self, part: Part, taken: dict[int, int]) -> list[dict[int, int]]:
+    def placings(self, part: PatternDigit, taken: dict[int, int]) -> list[dict[int, int]]:
         """The ways for a part to lie in a goal, outside the slots that are taken."""
         facts = [
             (slot, code)

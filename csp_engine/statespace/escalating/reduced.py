@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from csp_engine.statespace.escalating.databases import LowerBound
-from csp_engine.statespace.escalating.symmetry import Symmetry
+from csp_engine.statespace.escalating.symmetry import Interchange
 from csp_engine.statespace.formulas import ConstantFormula
 from csp_engine.statespace.lookups import IN_RUNS, Lookup
 from csp_engine.statespace.nodes import NONE
@@ -18,11 +18,11 @@ from csp_engine.statespace.space import NO_ESTIMATE, Space, same_key
 
 @final
 class ReducedSpace(Space):
-    def __init__(self, packed: PackedSpace, edges: Space, symmetries: list[Symmetry]) -> None:
+    def __init__(self, packed: PackedSpace, edges: Space, symmetries: list[Interchange]) -> None:
         super().__init__(packed.words, packed.scale)
         self.packed = packed
         self.edges = edges
-        self.symmetries = vec[Symmetry](symmetries)
+        self.symmetries = vec[Interchange](symmetries)
         self.bound: LowerBound | None = None
         self.is_estimated = False
         self.goal = edges.goal

@@ -12,7 +12,7 @@ from csp_engine.statespace.escalating.operators import Operator, reversed_operat
 from csp_engine.statespace.escalating.pages import Pages, Sample
 from csp_engine.statespace.escalating.patterns import Anatomy
 from csp_engine.statespace.escalating.reduced import ReducedSpace
-from csp_engine.statespace.escalating.symmetry import Symmetry, symmetries_of
+from csp_engine.statespace.escalating.symmetry import Interchange, symmetries_of
 from csp_engine.statespace.escalating.tabled import TabledSpace
 from csp_engine.statespace.escalating.tabulating import operators_of, with_implied_tests
 from csp_engine.statespace.meter import Meter
@@ -33,7 +33,7 @@ class Study:
         sizes = [int(size) for size in layout.sizes]
         start = [int(layout.code(packed.start, 0, slot)) for slot in range(len(sizes))]
         self.sample = Sample(packed, layout, meter)
-        symmetries: list[Symmetry] = []
+        symmetries: list[Interchange] = []
         with suppress(PuzzleError):
             symmetries = symmetries_of(packed, self.sample.slowest_first)
         forward: list[Operator] = []

@@ -22,7 +22,7 @@ _MOST_PIECE_BITS: Final = 62
 Piece = list[int]  # its slots
 
 
-class Symmetry:
+class Interchange:
     def __init__(self, order: int) -> None:
         self.order = order
         self.renames: list[tuple[int, int]] = []  # slots and codes
@@ -33,7 +33,7 @@ class Symmetry:
 
 
 @final
-class LikeValues(Symmetry):
+class LikeValues(Interchange):
     """Some codes are renamed in the order in which they first appear in the slots."""
 
     def __init__(self, layout: Layout, slots: list[int], codes: list[int]) -> None:
@@ -64,7 +64,7 @@ class LikeValues(Symmetry):
 
 
 @final
-class LikePieces(Symmetry):
+class LikePieces(Interchange):
     """The pieces are sorted."""
 
     def __init__(self, layout: Layout, pieces: list[Piece]) -> None:
@@ -91,11 +91,11 @@ class LikePieces(Symmetry):
             layout.toggle(keys, at, slot, layout.code(keys, at, slot) ^ place % layout.sizes[slot])
 
 
-def symmetries_of(space: PackedSpace, slowest_first: list[int]) -> list[Symmetry]:
+def symmetries_of(space: PackedSpace, slowest_first: list[int]) -> list[Interchange]:
     """Of values or of pieces, whichever saves more: mixed, a class could have two states."""
     signatures = Signatures(space)
-    values: list[Symmetry] = []
-    pieces: list[Symmetry] = []
+    values: list[Interchange] = []
+    pieces: list[Interchange] = []
     with suppress(TooIntricateError):
         _find_values(signatures, slowest_first, values)
         _find_pieces(signatures, pieces)
@@ -103,7 +103,7 @@ def symmetries_of(space: PackedSpace, slowest_first: list[int]) -> list[Symmetry
     return values if saved[0] >= saved[1] else pieces
 
 
-def _find_values(signatures: Signatures, order: list[int], found: list[Symmetry]) -> None:
+def _find_values(signatures: Signatures, order: list[int], found: list[Interchange]) -> None:
     layout = signatures.space.layout
     groups: dict[object, list[int]] = {}
     for slot in order:
@@ -119,7 +119,7 @@ def _find_values(signatures: Signatures, order: list[int], found: list[Symmetry]
                 found.append(LikeValues(layout, slots, like))
 
 
-def _find_pieces(signatures: Signatures, found: list[Symmetry]) -> None:
+def _find_pieces(signatures: Signatures, found: list[Interchange]) -> None:
     """A piece is an entry or a row of an array, or of several arrays of one length."""
     layout = signatures.space.layout
     arrays: dict[str, dict[object, Piece]] = {}
