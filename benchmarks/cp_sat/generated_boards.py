@@ -11,8 +11,10 @@ from collections.abc import Callable, Mapping
 from itertools import combinations, product
 from typing import Any
 
+import networkx as nx
+
 from cp_sat import digits, loops, shading
-from cp_sat.solving import Encoding, new_model
+from cp_sat.solving import Answer, Clause, Encoding, new_model
 
 Cell = tuple[int, int]
 
@@ -93,28 +95,42 @@ def nurikabe(source: str) -> Encoding:
 
 
 def fillomino(source: str) -> Encoding:
-    """Each region is a tree whose root, its first cell, counts its cells."""
+    """An exact cover by regions up to the greatest given. What they leave must be larger ones."""
     model, givens = new_model(), _givens(source)
-    board = list(product(range(1, _let(source, "height") + 1), range(1, _let(source, "width") + 1)))
-    most = max(len(board) - len(givens), *givens.values())
-    digit = {p: model.new_int_var(givens.get(p, 1), givens.get(p, most), "") for p in board}
-    root = {p: model.new_int_var(0, at, "") for at, p in enumerate(board)}
-    flow: dict[tuple[Cell, Cell], Any] = {}
+    board = nx.grid_2d_graph(
+        range(1, _let(source, "height") + 1), range(1, _let(source, "width") + 1)
+    )
+    large = max(givens.values()) + 1
+    has = {(p, size): model.new_bool_var("") for p in board for size in range(1, large + 1)}
+    covers: dict[tuple[Cell, int], list[Any]] = {key: [] for key in has}
+    for size in range(1, large):
+        allowed = {p for p in board if givens.get(p, size) == size}
+        regions = {frozenset([p]) for p in allowed}
+        for _ in range(size - 1):
+            regions = {r | {q} for r in regions for q in nx.node_boundary(board, r, allowed)}
+        for region in regions:
+            is_used = model.new_bool_var("")
+            beside = [~has[q, size] for q in nx.node_boundary(board, region)]
+            model.add_bool_and(beside).only_enforce_if(is_used)
+            for p in region:
+                covers[p, size].append(is_used)
     for p in board:
-        for q in [q for q in ((p[0] + 1, p[1]), (p[0], p[1] + 1)) if q in digit]:
-            is_joined, flow[p, q] = model.new_bool_var(""), model.new_int_var(-most, most, "")
-            for values in (digit, root):
-                model.add(values[p] == values[q]).only_enforce_if(is_joined)
-                model.add(values[p] != values[q]).only_enforce_if(~is_joined)
-            model.add(flow[p, q] == 0).only_enforce_if(~is_joined)
-    for at, p in enumerate(board):
-        is_root = model.new_bool_var("")
-        model.add(root[p] == at).only_enforce_if(is_root)
-        model.add(root[p] != at).only_enforce_if(~is_root)
-        sent = sum(x if p == edge[0] else -x for edge, x in flow.items() if p in edge)
-        model.add(sent == digit[p] - 1).only_enforce_if(is_root)
-        model.add(sent == -1).only_enforce_if(~is_root)
-    return Encoding(model, list(digit.values()), enumerable=False)
+        model.add_exactly_one(has[p, size] for size in range(1, large + 1))
+        for size in range(1, large):
+            model.add_exactly_one([~has[p, size], *covers[p, size]])
+    model.add_bool_and([has[given] for given in givens.items()])
+
+    def too_small(answer: Answer) -> list[Clause]:
+        left = [p for (p, size), value in zip(has, answer, strict=True) if value and size == large]
+        return [
+            [~has[p, large] for p in part] + [has[q, large] for q in nx.node_boundary(board, part)]
+            for part in nx.connected_components(board.subgraph(left))
+            if len(part) < large
+        ]
+
+    for p in board:
+        model.add_bool_or([~has[p, large], *(has[q, large] for q in board[p])])
+    return Encoding(model, list(has.values()), too_small, boolean=True, enumerable=False)
 
 
 BY_TITLE: Mapping[str, Callable[[str], Encoding]] = {
