@@ -19,10 +19,10 @@ demo: $(INSTALLED)
 install: $(INSTALLED)
 
 test: $(VENV)/.extras $(VENV)/.group-test
-	CSP_TEST_BUILD=$(BUILD) $(BIN)/pytest -q -n auto
+	CSP_TEST_BUILD=$(BUILD) $(BIN)/pytest -q -n auto --dist worksteal
 
 test-uncompiled: $(INSTALLED) $(VENV)/.group-test
-	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto tests/kernel tests/constraints tests/lowering \
+	CSP_TEST_BUILD=source $(BIN)/pytest -q -n auto --dist worksteal tests/kernel tests/constraints tests/lowering \
 		tests/solving tests/test_pinned_counts.py tests/robustness/test_limits.py
 
 # The extras come second, as they need later versions of some of the package's own dependencies.

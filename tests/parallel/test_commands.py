@@ -5,12 +5,12 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from csp_engine import load
+from csp_engine.model import extras
 from csp_engine.parallel import pools
 from tests.conftest import PATIENCE, until
 
@@ -129,7 +129,7 @@ def test_one_job_imports_none_of_it(start):
 
 
 def test_a_missing_extra(csp, monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
     run = csp("count", "queens", "--scheduler", "tcp://127.0.0.1:1")
     assert (run.exit_code, "csp-engine[dask]" in run.stderr) == (2, True)
 
