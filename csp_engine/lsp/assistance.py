@@ -12,6 +12,7 @@ from lsprotocol.types import CompletionItem, CompletionItemKind, MarkupContent, 
 
 from csp_engine.editing.highlighting import STYLES, highlights
 from csp_engine.language.files import puzzle_files
+from csp_engine.language.reading.parse_table import RESERVED
 from csp_engine.loading.library import bundled_paths
 from csp_engine.lsp import reference
 from csp_engine.lsp.documents import Document
@@ -21,7 +22,6 @@ from csp_engine.lsp.reference import Topic
 TOKEN_TYPES: Final = list(dict.fromkeys(style for _, style in STYLES))
 
 _MOST_LINES: Final = 12
-_RESERVED: Final = ("if", "not", "true", "false", "none")
 _STRING: Final = r""""[^"\n]*"|'[^'\n]*'"""
 _KINDS: Final = {
     "category": CompletionItemKind.Enum,
@@ -123,7 +123,7 @@ def _listed(topics: dict[str, Topic]) -> list[CompletionItem]:
 
 def _offered(declared: Declaration, is_quoted: bool) -> CompletionItem:
     name = declared.name
-    is_bare = is_quoted or (name.isidentifier() and name not in _RESERVED)
+    is_bare = is_quoted or (name.isidentifier() and name not in RESERVED)
     return CompletionItem(
         name,
         kind=_KINDS.get(declared.kind, CompletionItemKind.Variable),

@@ -86,13 +86,15 @@ def _answer_questions(server: LanguageServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def define(params: types.DefinitionParams) -> types.Location | None:
         uri = params.text_document.uri
-        found = (await cursor(uri, params.position)).definition()
+        document = _document(server, uri)
+        found = (await asyncio.to_thread(Cursor, document, params.position)).definition()
         if found is None:
             return None
         path, place = found
-        if path != _document(server, uri).draft.name:
+        if path != document.draft.name:
             uri = Path(path).as_uri()
-        return types.Location(uri, _document(server, uri).range(*place))
+            document = _document(server, uri)
+        return types.Location(uri, document.range(*place))
 
     legend = types.SemanticTokensLegend(TOKEN_TYPES, [])
 

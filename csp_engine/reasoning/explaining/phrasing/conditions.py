@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from csp_engine.kernel.store import CONSTANT
+from csp_engine.language.reading.parse_table import RESERVED
 from csp_engine.model.expressions import BOOLEAN, Unknown
 from csp_engine.model.printing import Printer, escaped, show
 from csp_engine.model.puzzle import Puzzle
 from csp_engine.model.values import Item
 from csp_engine.reasoning.explaining.deducing.deductions import Facts
 from csp_engine.reasoning.explaining.deducing.ladder import Ladder
-
-_RESERVED: Final = ("if", "not", "true", "false", "none")
 
 
 @final
@@ -27,7 +26,7 @@ class FactPrinter(Printer):
         self.enums = {symbol for symbols in puzzle.enums.values() for symbol in symbols}
 
     def atom(self, value: object) -> str:
-        is_word = isinstance(value, str) and value.isidentifier() and value not in _RESERVED
+        is_word = isinstance(value, str) and value.isidentifier() and value not in RESERVED
         if is_word and (self.uses.get(value) == 1 or value in self.enums):
             return str(value)
         return _literal(value)
